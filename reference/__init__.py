@@ -1,0 +1,1 @@
+"""The answers. Nothing in this package may reach a hand-out."""

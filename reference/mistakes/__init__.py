@@ -1,0 +1,1 @@
+"""Known mistakes, each as a small wrong program."""
