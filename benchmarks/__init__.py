@@ -1,0 +1,1 @@
+"""Measurements of the grader, and the synthetic submissions they run on."""
