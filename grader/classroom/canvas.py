@@ -1,0 +1,90 @@
+"""Canvas's gradebook export."""
+
+import re
+from collections.abc import Sequence
+
+from grader.classroom.gradebook import Gradebook, Mark, Person, parse_maximum
+from grader.classroom.spreadsheet import Row, Table, as_text, bad_cell, format_number, verbatim_csv
+from grader.errors import InputError
+
+SIGNATURE = "student|last ?name"
+_POINTS_POSSIBLE = "points possible"
+_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<number>\d+)\)", re.S)
+_ALIASES = ("sis user id", "sis login id")
+_CLOSED = {"ex", "excused", "n/a"}
+_TEST_STUDENT = {"Student, Test", "Test Student"}
+
+
+class CanvasGradebook(Gradebook):
+    lms = "canvas"
+
+    def __init__(self, table: Table, titles: Sequence[str], column: str | None) -> None:
+        self._id = table.required("id", "ID")
+        self._section = table.required("section", "Section")
+        self._assignment = _assignment_column(table, titles, column)
+        self._names = [table.column(title) for title in (SIGNATURE, "first ?name")]
+        self._aliases = [table.column(title) for title in _ALIASES]
+        points = next((r for r in table.rows if self._name(r).lower() == _POINTS_POSSIBLE), None)
+        if points is None:
+            raise InputError(f'{table.path} has no "Points Possible" row. Export it again.')
+        self._maximum = parse_maximum(points.cell(self._assignment))
+        below = table.rows[table.rows.index(points) + 1 :]
+        people = [self._person(row) for row in below if self._name(row) not in _TEST_STUDENT]
+        super().__init__(table, people)
+
+    def _name(self, row: Row) -> str:
+        return ", ".join(filter(None, map(row.text, self._names)))
+
+    def _person(self, row: Row) -> Person:
+        if not row.text(self._id).isdecimal():
+            raise bad_cell(row.cell(self._id), "ID", "it must be Canvas's number for the student")
+        return Person(
+            row=row,
+            number=row.text(self._id),
+            name=self._name(row),
+            group=row.text(self._section),
+            aliases=tuple(map(row.text, self._aliases)),
+            maximum=self._maximum,
+            grade=row.text(self._assignment),
+            closed=row.text(self._assignment).lower() in _CLOSED,
+        )
+
+    def _copy(self, marks: list[Mark]) -> bytes:
+        """Other assignments stay out, or their grades would go back to what they were."""
+        header = self.table.header
+        identity = [i for i in (self._id, *self._aliases, self._section) if i is not None]
+        rows = [
+            ["Student", *(header[i] for i in identity), header[self._assignment]],
+            ["    Points Possible", *("" for _ in identity), format_number(self._maximum)],
+        ]
+        for mark in marks:
+            cells = map(mark.person.row.text, identity)
+            rows.append([as_text(mark.person.name), *cells, mark.points])
+        return verbatim_csv(rows)
+
+    def _instructions(self, marks: list[Mark]) -> list[str]:
+        title = self.table.header[self._assignment]
+        return [
+            f'In Canvas, choose "Import" under "Grades". Only "{title}" changes.',
+            "Canvas applies its own late policy, if the course has one, on top of these grades.",
+        ]
+
+
+def _assignment_column(table: Table, titles: Sequence[str], column: str | None) -> int:
+    found = {i: m for i, title in enumerate(table.header) if (m := _ASSIGNMENT.fullmatch(title))}
+    wanted = [title.casefold() for title in ([column] if column else titles)]
+    exact = [
+        i
+        for i, match in found.items()
+        if any(name.casefold() in wanted for name in (match[0], *match.groups()))
+    ]
+    partial = [
+        i for i, match in found.items() if any(w in match["title"].casefold() for w in wanted)
+    ]
+    candidates = exact or partial or ([] if column else list(found))
+    if len(candidates) != 1:
+        choices = ", ".join(f'"{match[0]}"' for match in found.values()) or "none"
+        raise InputError(
+            f"{table.path}: say with --column which assignment to fill in. It has: {choices}."
+        )
+    return candidates[0]

@@ -1,0 +1,82 @@
+"""What is known about a student apart from the grade."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+Lms = Literal["moodle", "canvas", "gradescope", "folders"]
+
+WORDING = {
+    "absent": "nothing was handed in",
+    "no-code": "no Python file or notebook, only {subject}",
+    "link": "{subject} is a link or a special file, which is never read",
+    "unreadable": "{subject} is damaged, locked with a password or not readable",
+    "other-archive": "{subject} is a kind of archive that is not read; ask for an ordinary zip",
+    "duplicate": "two different files are named {subject}",
+    "escapes": "{subject} points outside its archive",
+    "too-deep": "{subject} lies inside too many folders or archives",
+    "too-large": "{subject} is too large",
+    "too-much": "the files are too many or too large together, counting up to {subject}",
+    "replaced": "this work replaces different work from {subject}",
+    "kept": "the work in {subject} is older or unusable, so the earlier work stands",
+    "namesake": "kept apart from {subject}, who has the same name in another download",
+    "draft": "Moodle lists this work as a draft",
+    "unlisted": "in none of the gradebooks given, so no upload carries this grade",
+}
+
+
+class Note(msgspec.Struct, frozen=True):
+    """Something to tell the instructor: a key of `WORDING`, and the file or person meant."""
+
+    kind: str
+    subject: str = ""
+
+    def __str__(self) -> str:
+        return WORDING[self.kind].format(subject=self.subject)
+
+
+class Cell(msgspec.Struct, frozen=True):
+    """Text from a spreadsheet, with its file and row in case it turns out to be unusable."""
+
+    text: str
+    place: str
+
+
+class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One line of the roster: a person, or a team that handed in together."""
+
+    id: str
+    name: str
+    lms: Lms
+    key: str  # how the LMS tells this student from the others; among folders, the folder's name
+    team: bool = False
+    aliases: tuple[str, ...] = ()  # student numbers and addresses that a gradebook may list
+    group: str = ""
+    origin: str = ""  # the folder or archive that held this student and the classmates
+    batch: int = 0  # shared by all who came in one download or in later copies of it
+    digest: str = ""  # of all the files, or empty for one known only from a gradebook
+    submitted: datetime | None = None
+    marked_late: bool = False
+    worksheet_date: Cell | None = None
+    problem: Note | None = None  # why there is nothing to grade
+    notes: tuple[Note, ...] = ()  # worth a look, but no obstacle
+
+    def as_moodle_team(self) -> "Student":
+        """The same, once Moodle's number has turned out to be a group's."""
+        if self.lms != "moodle":
+            return self
+        id = f"group-{self.key}" if self.key.isdecimal() else self.id
+        return msgspec.structs.replace(self, id=id, team=True)
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """A student and the way to the files, small enough to send to a worker."""
+
+    student: Student
+    bundle: Path
+
+    def files(self) -> dict[str, bytes]:
+        """Whatever could be the submission, by relative POSIX name."""
+        return msgspec.msgpack.decode(self.bundle.read_bytes(), type=dict[str, bytes])
