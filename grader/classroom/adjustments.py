@@ -92,7 +92,7 @@ def _columns(table: Table) -> list[int | None]:
         for title in COLUMNS[2:]:
             table.required(f"{title}s?", title)
     for row in table.rows:
-        if any(row.text(i) for i, title in enumerate(table.header) if not title and i):
+        if any(row.text(i) for i, title in enumerate(table.header) if not title):
             raise InputError(f"{row.place} has text in a column without a title.")
     return columns
 

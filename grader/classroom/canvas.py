@@ -36,11 +36,12 @@ class CanvasGradebook(Gradebook):
         return ", ".join(filter(None, map(row.text, self._names)))
 
     def _person(self, row: Row) -> Person:
-        if not row.text(self._id).isdecimal():
+        number = re.fullmatch(r"(\d+)([.,]0+)?", row.text(self._id))
+        if not number:
             raise bad_cell(row.cell(self._id), "ID", "it must be Canvas's number for the student")
         return Person(
             row=row,
-            number=row.text(self._id),
+            number=number[1],
             name=self._name(row),
             group=row.text(self._section),
             aliases=tuple(map(row.text, self._aliases)),
@@ -52,14 +53,14 @@ class CanvasGradebook(Gradebook):
     def _copy(self, marks: list[Mark]) -> bytes:
         """Other assignments stay out, or their grades would go back to what they were."""
         header = self.table.header
-        identity = [i for i in (self._id, *self._aliases, self._section) if i is not None]
+        identity = [i for i in (*self._aliases, self._section) if i is not None]
         rows = [
-            ["Student", *(header[i] for i in identity), header[self._assignment]],
-            ["    Points Possible", *("" for _ in identity), format_number(self._maximum)],
+            ["Student", "ID", *(header[i] for i in identity), header[self._assignment]],
+            ["    Points Possible", "", *("" for _ in identity), format_number(self._maximum)],
         ]
         for mark in marks:
             cells = map(mark.person.row.text, identity)
-            rows.append([as_text(mark.person.name), *cells, mark.points])
+            rows.append([as_text(mark.person.name), mark.person.number, *cells, mark.points])
         return verbatim_csv(rows)
 
     def _instructions(self, marks: list[Mark]) -> list[str]:

@@ -4,7 +4,7 @@ Every decision is a vote among a folder's children, so one student's odd files d
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -40,7 +40,7 @@ class Layout:
         split = _split_lms(place.folder)
         teams = teams_students(split.rest)
         rest = split.rest if teams is None else teams
-        classes = self._inner_classes(rest) if teams is None and not split.found else {}
+        classes = self._inner_classes(rest) if teams is None else {}
         for name, folder in classes.items():
             group = name if len(classes) > 1 else place.group
             yield from self.students(Place(folder, f"{place.path}/{name}", group))
@@ -91,6 +91,9 @@ class Layout:
     def _people_and_parts(self, folder: Folder) -> tuple[Folder, Folder]:
         """The children with code in them: those named like a person, and the others."""
         work = {name: node for name, node in folder.items() if _holds_code(name, node)}
+        work = work or {
+            n: node for n, node in folder.items() if _holds(filenames.may_be_code, n, node)
+        }
         people = {name: node for name, node in work.items() if self._is_personal(name, node)}
         return people, {name: node for name, node in work.items() if name not in people}
 
@@ -132,9 +135,11 @@ def _alike(classes: dict[str, Folder]) -> bool:
 
 
 def _holds_code(name: str, node: Node) -> bool:
-    if isinstance(node, dict):
-        return any(_holds_code(*leaf) for leaf in leaves(node))
-    return isinstance(node, File) and (filenames.is_code(name) or filenames.is_zip(name))
+    return _holds(filenames.is_code, name, node) or _holds(filenames.is_zip, name, node)
+
+
+def _holds(wanted: Callable[[str], bool], name: str, node: Node) -> bool:
+    return any(isinstance(leaf, File) and wanted(path) for path, leaf in leaves({name: node}))
 
 
 def _title(name: str, node: Node) -> str:

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from grader.classroom.filenames import is_junk
 from grader.classroom.students import Student
-from grader.classroom.tree import Folder, Node, add, subfolders
+from grader.classroom.tree import Folder, add, subfolders
 
 _MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?", re.S
@@ -28,7 +29,7 @@ _CANVAS_COPY_MARK = re.compile(
 _TEAMS_SUBMITTED = re.compile(
     r"submitted files|(відправл|здан|надісл|подан|отправл|сдан)\w+ файл[иы]", re.I
 )
-_TEAMS_VERSION = re.compile(r"(?:[vw]ersi?|верс)\w*?\s*(\d+)", re.I)
+_TEAMS_VERSION = re.compile(r"(?:[vw]ersi?|верс)\w*?\s*(\d{1,6})", re.I)
 
 
 @dataclass
@@ -106,7 +107,7 @@ def teams_students(folder: Folder) -> Folder | None:
     if len(submitted) != 1:
         return None
     everybody: Folder = {name: {} for side in sides.values() for name in subfolders(side)}
-    return everybody | sides[submitted[0]]
+    return _without(folder, sides) | everybody | sides[submitted[0]]
 
 
 def latest_versions(student: Folder) -> Folder:
@@ -114,17 +115,14 @@ def latest_versions(student: Folder) -> Folder:
     return student | {name: _latest(work) for name, work in subfolders(student).items()}
 
 
-def _latest(assignment: Folder) -> Node:
+def _latest(assignment: Folder) -> Folder:
     versions = _versions(assignment)
-    return versions[max(versions)] if versions else assignment
+    return _without(assignment, sorted(versions, key=versions.__getitem__)[:-1])
 
 
-def _versions(assignment: Folder) -> dict[int, Folder]:
-    return {
-        int(match[1]): version
-        for name, version in subfolders(assignment).items()
-        if (match := _TEAMS_VERSION.fullmatch(name))
-    }
+def _versions(assignment: Folder) -> dict[str, int]:
+    matches = filter(None, map(_TEAMS_VERSION.fullmatch, subfolders(assignment)))
+    return {match.string: int(match[1]) for match in matches}
 
 
 def _has_versions(students: Folder) -> bool:
@@ -135,5 +133,5 @@ def _has_versions(students: Folder) -> bool:
     )
 
 
-def _without(folder: Folder, matches: dict[str, re.Match[str]]) -> Folder:
-    return {name: node for name, node in folder.items() if name not in matches}
+def _without(folder: Folder, names: Container[str]) -> Folder:
+    return {name: node for name, node in folder.items() if name not in names}

@@ -17,7 +17,7 @@ MAX_BYTES = 50 * 2**20
 _DELIMITERS = ",;\t|"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_START = r"\s*[=+\-@＝＋－＠]"
-_NUMBER = re.compile(r"\+?(\d+([.,]\d*)?|[.,]\d+)")
+_NUMBER = re.compile(r"\+?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?")
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Row:
     def text(self, column: int | None) -> str:
         """The cell without padding or the apostrophe that guards a formula; empty for no column."""
         cell = "" if column is None else unicodedata.normalize("NFC", self.cells[column])
-        return re.sub(f"^'(?={_FORMULA_START})", "", cell.strip())
+        return re.sub(f"^'(?={_FORMULA_START})", "", cell.replace("\xa0", " ").strip())
 
     def cell(self, column: int | None) -> Cell:
         return Cell(self.text(column), self.place)
@@ -56,16 +56,15 @@ class Table:
 def read_table(path: Path, key_column: str, expected: str) -> Table:
     """The rows below the first line with a title like `key_column`, without the blank ones."""
     lines = io.StringIO(_read_text(path), newline=None).readlines()
-    title = re.compile(
-        rf'(^|[{_DELIMITERS}])[\s"]*({key_column})[ \xa0"]*([{_DELIMITERS}]|$)', re.I
-    )
-    start, match = next(
-        ((i, match) for i, line in enumerate(lines) if (match := title.search(line))), (0, None)
-    )
-    if not match or not (match[1] or match[match.re.groups]):
+    cell = rf'[ \xa0"]*(?:{key_column})[ \xa0"]*'
+    gap = f"[{_DELIMITERS}]"
+    key = re.compile(f"^{cell}{gap}|{gap}{cell}(?:{gap}|$)", re.I)
+    headers = ((i, match[0]) for i, line in enumerate(lines) if (match := key.search(line)))
+    start, key_cell = next(headers, (0, ""))
+    if not key_cell:
         raise InputError(f"{path} has no header row with {expected}.")
     # Only the key's own cell is sniffed: other titles may hold commas of their own.
-    delimiter = csv.Sniffer().sniff(match[0], _DELIMITERS).delimiter
+    delimiter = csv.Sniffer().sniff(key_cell, _DELIMITERS).delimiter
     csv.field_size_limit(MAX_BYTES)
     records: list[list[str]] = []
     try:

@@ -104,7 +104,10 @@ def from_zip(archive: ZipFile) -> Folder:
 
 
 def _member_node(archive: ZipFile, member: ZipInfo) -> Node:
-    if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
+    kind = stat.S_IFMT(member.external_attr >> 16)
+    if kind == stat.S_IFDIR:
+        return {}
+    if kind not in (0, stat.S_IFREG):
         return Obstacle("link")
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         return Obstacle("other-archive")  # zipfile cannot bound what bzip2 or LZMA unpack to

@@ -49,6 +49,7 @@ def test_layouts(read, tmp_path, kind, inside, write):
     [
         ("Ivanov/perceptron.py Ivanov/plots.py", "Ivanov"),
         ("wrap/Ivanov/src/perceptron.py", "Ivanov"),
+        ("wrap/Ann.txt wrap/Bob", "Ann Bob"),
         ("late/Ivanov.py", "Ivanov"),
         ("perceptron.py helpers.py", "x"),
         ("wrap/Ann.py wrap/Bob.py.txt wrap/perceptron.py", "Ann Bob perceptron"),
