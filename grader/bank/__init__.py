@@ -1,0 +1,1 @@
+"""Cases generated once and replayed for everyone."""

@@ -1,0 +1,85 @@
+"""What a bank holds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Raw, Struct
+
+from grader.assignment import Assignment, Case
+from grader.exercise import Exercise
+from grader.values import Plain, leaves, literal, unpack
+
+FORMAT = 1
+BROKEN = "broken"  # stands for a wrong program's answer where it raises
+
+
+class Waypoint(Struct, array_like=True):
+    """A training run cut short: after an epoch, or after a card within that epoch."""
+
+    epoch: int | None
+    card: int | None
+    call: bytes
+    answer: Plain
+
+
+class Batch(Struct, dict=True):
+    """One step on one set of cases, smallest first."""
+
+    cases: list[bytes]
+    starts: list[int]  # case i makes calls[starts[i] : starts[i + 1]], its own call first
+    calls: list[bytes]
+    answers: list[Plain]
+    live: list[str]  # checks that also make calls which depend on replies, and so are not here
+    # Only failures need these two, so they stay packed until then.
+    packed_deviations: Raw
+    packed_paths: Raw
+
+    def case(self, index: int) -> Case:
+        return Case(**unpack(self.cases[index]))
+
+    @cached_property
+    def deviations(self) -> list[dict[int, Plain]]:
+        """For each wrong program, its answers to the calls that it gets wrong."""
+        return msgspec.msgpack.decode(self.packed_deviations, type=list[dict[int, Any]])
+
+    @cached_property
+    def paths(self) -> list[list[Waypoint]]:
+        """The right path through each of the smallest cases."""
+        return msgspec.msgpack.decode(self.packed_paths, type=list[list[Waypoint]])
+
+
+class StepBank(Struct):
+    batches: dict[str, Batch]
+    mistakes: list[str]  # the id of each wrong program
+
+
+class Contents(Struct):
+    seed: int
+    official: bool
+    checks_digest: str
+    steps: dict[str, StepBank]
+
+
+@dataclass(frozen=True)
+class Bank:
+    exercise: Exercise
+    contents: Contents
+    digest: str
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.exercise.assignment
+
+
+def size(call: bytes, answer: Plain) -> tuple[int, int]:
+    """How hard a call is to work by hand: its longest side first, then the writing and counting."""
+    arguments = unpack(call)
+    parts = [part for item in arguments for part in (item if isinstance(item, list) else [item])]
+    shapes = [part.shape for part in parts if isinstance(part, np.ndarray)]
+    # Rows are cards or patterns, and one more of those is no harder than one more column.
+    side = max((n - (axis < len(s) - 1) for s in shapes for axis, n in enumerate(s)), default=0)
+    counts = sum(abs(leaf) for leaf in leaves(answer) if type(leaf) is int)
+    return max(side, 3), len(literal(arguments)) + len(repr(answer)) + 3 * counts
