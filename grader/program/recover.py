@@ -1,0 +1,143 @@
+"""Parsing that confines a syntax error to the function that it is in."""
+
+import ast
+import re
+from itertools import pairwise
+
+_STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_DEFINITION = re.compile(r"([ \t]*)(?:def|Def|DEF)[ \t]+(\w+)")
+_UNFINISHED = ("unterminated triple-quoted", "was never closed", "unexpected EOF")
+_STRAYED_FROM_A_BODY = ("outside function", "outside loop", "not properly in loop")
+
+
+def parse(source: str, steps: frozenset[str]) -> list[ast.stmt]:
+    """The statements of `source`. A broken function becomes one that raises its SyntaxError."""
+    try:
+        return _parse(source, 0)
+    except SyntaxError:
+        return _parse_in_blocks(source.split("\n"), steps)
+
+
+def _parse(source: str, first_line: int) -> list[ast.stmt]:
+    try:
+        tree = ast.parse(source)
+        compile(tree, "", "exec", dont_inherit=True)  # finds more than the parser does
+    except SyntaxError as error:
+        error.lineno = (error.lineno or 1) + first_line
+        raise
+    return (ast.increment_lineno(tree, first_line) if first_line else tree).body
+
+
+def _parse_in_blocks(lines: list[str], steps: frozenset[str]) -> list[ast.stmt]:
+    statements: list[ast.stmt] = []
+    starts = [0, *(n for n, line in enumerate(lines) if n and _STARTS_BLOCK.match(line))]
+    edges = [*starts, len(lines)]
+    block = 0
+    while block < len(starts):
+        result, taken = _shortest_whole(lines, edges, block)
+        if isinstance(result, SyntaxError):
+            result = _fence_off(lines, edges[block], edges[block + 1], result, statements, steps)
+        statements += result
+        block += taken
+    return statements
+
+
+def _shortest_whole(
+    lines: list[str], edges: list[int], block: int
+) -> tuple[list[ast.stmt] | SyntaxError, int]:
+    """Parse a block, with as many more as an open string, bracket or decorator needs."""
+    start, errors = edges[block], []
+    for last in range(block + 1, len(edges)):
+        try:
+            return _parse("\n".join(lines[start : edges[last]]), start), last - block
+        except SyntaxError as error:
+            errors.append(error)
+            if "unicode error" in error.msg and not _DEFINITION.match(lines[start]):
+                return [], last - block  # prose with LaTeX in it, in a bare string
+            decorator = lines[edges[last - 1]].startswith("@")
+            if not decorator and not any(sign in error.msg for sign in _UNFINISHED):
+                break
+    return errors[0], 1
+
+
+def _fence_off(
+    lines: list[str],
+    start: int,
+    end: int,
+    error: SyntaxError,
+    earlier: list[ast.stmt],
+    steps: frozenset[str],
+) -> list[ast.stmt]:
+    """What stands for the broken block `lines[start:end]`."""
+    heads = {n: head for n in range(start, end) if (head := _DEFINITION.match(lines[n]))}
+    if lines[start].startswith("class "):
+        return _class_without_broken_methods(lines, start, end, heads)
+    # A step whose `def` was indented by accident must not take the function above with it.
+    strays = [n for n, head in heads.items() if n > start and head[2] in steps]
+    if strays:
+        parts = pairwise([start, *strays, end])
+        return [node for a, b in parts for node in _part(lines, a, b, earlier, steps)]
+    if start in heads:
+        return [_raising(heads[start][2], error)]
+    name = re.match(r"(\w+)\s*(?:\(.*\)\s*:|=[^=])", lines[start])
+    if name and name[1] in steps and not any(getattr(s, "name", "") == name[1] for s in earlier):
+        return [_raising(name[1], error)]  # a lambda, or a header with no `def`
+    previous = earlier[-1] if earlier else None
+    if isinstance(previous, ast.FunctionDef) and _continues(previous, lines, start, end, error):
+        return [_raising(previous.name, error)]
+    return []
+
+
+def _part(
+    lines: list[str], start: int, end: int, earlier: list[ast.stmt], steps: frozenset[str]
+) -> list[ast.stmt]:
+    try:
+        return _parse("\n".join(lines[start:end]), start)
+    except SyntaxError as error:
+        return _fence_off(lines, start, end, error, earlier, steps)
+
+
+def _continues(
+    function: ast.FunctionDef, lines: list[str], start: int, end: int, error: SyntaxError
+) -> bool:
+    """Whether a broken block is the rest of `function`, cut off by a line with no indentation."""
+    if isinstance(function.body[-1], ast.Return | ast.Raise):
+        return False
+    returns = any(line.lstrip().startswith("return") for line in lines[start:end])
+    return returns or any(sign in error.msg for sign in _STRAYED_FROM_A_BODY)
+
+
+def _class_without_broken_methods(
+    lines: list[str], start: int, end: int, heads: dict[int, re.Match[str]]
+) -> list[ast.stmt]:
+    depth = min((len(head[1]) for head in heads.values()), default=0)
+    methods = [n for n, head in heads.items() if len(head[1]) == depth]
+    mended = lines[start:end]
+    for first, last in pairwise([*methods, end]):
+        while lines[last - 1].lstrip().startswith("@"):
+            last -= 1
+        try:
+            _parse("\n".join(["class _:", *lines[first:last]]), first - 1)
+        except SyntaxError as error:
+            mended[first - start : last - start] = [""] * (last - first)
+            line = min(max((error.lineno or 0) - 1, first), last - 1)
+            mended[line - start] = heads[first][1] + _raising_source(heads[first][2], error)
+    try:
+        return _parse("\n".join(mended), start)
+    except SyntaxError as error:
+        name = re.match(r"class\s+(\w+)", lines[start])
+        return [_raising(name[1], error)] if name else []
+
+
+def _raising_source(name: str, error: SyntaxError) -> str:
+    # The parser counted any line that its message mentions from the start of the block.
+    message = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
+    name = name if name.isidentifier() else "_"
+    return f"def {name}(*args, **kwargs): raise {type(error).__name__}({message!r})"
+
+
+def _raising(name: str, error: SyntaxError) -> ast.stmt:
+    try:
+        return _parse(_raising_source(name, error), (error.lineno or 1) - 1)[0]
+    except SyntaxError:  # the name is a keyword
+        return _raising("_", error)

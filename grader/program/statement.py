@@ -1,0 +1,128 @@
+"""What one top-level statement reads, binds and calls."""
+
+import __future__
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from types import CodeType
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+@dataclass(eq=False)
+class Statement:
+    """Methods and attributes appear among the names with a dot in front."""
+
+    file: int
+    node: ast.stmt
+    code: CodeType
+    reads: set[str] = field(default_factory=set)
+    calls: set[str] = field(default_factory=set)
+    binds: set[str] = field(default_factory=set)
+    changes: set[str] = field(default_factory=set)  # `table[0] = ...`, or `global table`
+    parts: dict[str, set[str]] = field(default_factory=dict)  # what each name bound here reads
+    loops: list[ast.For | ast.While] = field(default_factory=list)
+
+    @property
+    def defines(self) -> bool:
+        return isinstance(self.node, DEFINITIONS)
+
+
+def filename(file: int) -> str:
+    return f"<submission {file}>"
+
+
+def describe(file: int, nodes: Iterable[ast.stmt], helpers: set[str]) -> Iterator[Statement]:
+    """`helpers` are the names under which the submission's other modules go."""
+    for whole in nodes:
+        for node in _one_import_each(whole):
+            # Annotations are left unevaluated: they may name a package that is not installed.
+            flags = __future__.annotations.compiler_flag
+            code = compile(ast.Module([node], []), filename(file), "exec", flags, True)
+            yield _described(Statement(file, node, code), helpers)
+
+
+def _one_import_each(node: ast.stmt) -> Iterator[ast.stmt]:
+    if isinstance(node, ast.Import):
+        yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
+    else:
+        yield node
+
+
+def _described(statement: Statement, helpers: set[str]) -> Statement:
+    node = statement.node
+    globals_used = set(_names(statement.code))
+    # Dataclasses and some decorators look names up in annotations.
+    annotations_matter = not isinstance(node, FUNCTIONS) or node.decorator_list
+    inside = list(ast.walk(node))
+    statement.reads = _reads(inside, globals_used, helpers)
+    for inner in inside:
+        if isinstance(inner, ast.Call):
+            statement.calls |= _reads([inner.func], globals_used, helpers)
+        elif isinstance(inner, ast.For | ast.While):
+            statement.loops.append(inner)
+        elif isinstance(inner, ast.Global):
+            statement.changes.update(inner.names)
+        elif isinstance(inner, ast.Attribute | ast.Subscript) and type(inner.ctx) is not ast.Load:
+            statement.changes |= _root(inner) & globals_used
+        elif annotations_matter and isinstance(inner, ast.AnnAssign | ast.arg) and inner.annotation:
+            names = ast.walk(inner.annotation)
+            statement.reads |= {name.id for name in names if isinstance(name, ast.Name)}
+    statement.binds = set(_bound(node))
+    statement.parts = dict.fromkeys(statement.binds, statement.reads)
+    if isinstance(node, ast.ClassDef):
+        # Using a class is not using all its methods.
+        statement.parts[node.name] = set()
+        for part in [*node.body, *node.bases, *node.decorator_list]:
+            key = node.name
+            if isinstance(part, FUNCTIONS) and not part.name.startswith("__"):
+                key = f".{part.name}"
+            reads = _reads(ast.walk(part), globals_used, helpers)
+            statement.parts.setdefault(key, set()).update(reads)
+    return statement
+
+
+def _reads(nodes: Iterable[ast.AST], globals_used: set[str], helpers: set[str]) -> set[str]:
+    names = set()
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            if node.id in globals_used and isinstance(node.ctx, ast.Load):
+                names.add(node.id)
+        elif isinstance(node, ast.Attribute):
+            of_helper = helpers and _root(node) & helpers
+            names.add(node.attr if of_helper else f".{node.attr}")
+        elif isinstance(node, ast.ImportFrom) and helpers:
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.AugAssign):
+            names |= _root(node.target) & globals_used
+    return names
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _root(node: ast.expr) -> set[str]:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return {node.id} if isinstance(node, ast.Name) else set()
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, DEFINITIONS):
+            yield node.name
+        elif isinstance(node, IMPORTS):
+            yield from (alias.asname or alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            yield node.id
+        elif not isinstance(node, ast.Lambda | ast.comprehension):
+            waiting += ast.iter_child_nodes(node)

@@ -1,0 +1,1 @@
+"""Source and inputs in, plain data out, under limits."""

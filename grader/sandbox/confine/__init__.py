@@ -1,0 +1,1 @@
+"""What each system offers for confining a process."""

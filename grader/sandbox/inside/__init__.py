@@ -1,0 +1,1 @@
+"""The code that runs in a sandboxed process. It knows no answers and judges nothing."""

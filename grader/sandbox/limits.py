@@ -1,0 +1,24 @@
+"""What a submission may use."""
+
+MEGABYTE = 1024 * 1024
+
+CALL_SECONDS = 2.0  # of CPU time
+BRIEF_CALL_SECONDS = 0.2  # once the same code has been seen to hang
+COMPILE_SECONDS = 10.0
+STEP_SECONDS = 20.0
+IDLE_FACTOR = 2  # a step may be asleep for this many times a call's CPU limit
+STEP_WALL_SECONDS = 300.0
+
+MEMORY = 384 * MEGABYTE  # beyond the interpreter and NumPy
+RECURSION_DEPTH = 4000
+THREADS = 64
+OPEN_FILES = 64
+
+FILE_SIZE = 16 * MEGABYTE
+SCRATCH_SIZE = 32 * MEGABYTE
+SCRATCH_ENTRIES = 2000
+
+REPLY_SIZE = MEGABYTE // 4
+STEP_REPLIES_SIZE = 2 * MEGABYTE
+PRINTED_BYTES = 600
+DETAIL_LENGTH = 300

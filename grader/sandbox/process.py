@@ -1,0 +1,104 @@
+"""One worker process, seen from the grader, which believes nothing that it says."""
+
+import os
+import re
+import tempfile
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from grader.errors import GraderError
+from grader.sandbox import limits, scratch
+from grader.sandbox.launcher import Launcher, kill
+from grader.sandbox.protocol import (
+    BadFrameError,
+    Channel,
+    Confinement,
+    Failure,
+    Reply,
+    decode_reply,
+)
+from grader.sandbox.watchdog import Watchdog
+
+_TRACE_LINE = re.compile(rb'File "<submission (\d{1,4})>", line (\d{1,8})')
+
+
+class WorkerLostError(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+class Process:
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+        self._trace = tempfile.TemporaryFile()  # noqa: SIM115
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        self._channel = Channel(os.fdopen(replies, "rb"), os.fdopen(requests, "wb"))
+        try:
+            self._pid = launcher.start(their_requests, their_replies, self._trace.fileno())
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+        try:
+            own = msgspec.msgpack.decode(self._channel.receive(), type=Confinement)
+        except (EOFError, BadFrameError):
+            launcher.stop()
+            trace = self._read_trace().decode(errors="replace")
+            raise GraderError(f"the sandbox did not start:\n{trace}") from None
+        self.confinement = msgspec.structs.replace(own, layers=own.layers + launcher.layers)
+        self._room = limits.STEP_REPLIES_SIZE
+        self._watchdog = Watchdog(self._pid, launcher.scratch)
+        self._watchdog.start()
+
+    def begin_step(self) -> None:
+        """Renew the limits that count a step's calls together."""
+        self._watchdog.steps += 1
+        self._room = limits.STEP_REPLIES_SIZE
+
+    def send(self, request: Any, seconds: float) -> None:
+        """Send a request, each of whose replies may take `seconds`."""
+        self._watchdog.replies += 1
+        self._watchdog.allowance = seconds
+        with suppress(OSError):  # a dead worker shows when its reply is due
+            self._channel.send(request)
+
+    def rest(self) -> None:
+        """No reply is owed now."""
+        self._watchdog.allowance = None
+
+    def frame(self, size_limit: int) -> bytes:
+        try:
+            frame = self._channel.receive(size_limit)
+        except EOFError:
+            found = _TRACE_LINE.search(self._read_trace())
+            place = (int(found[1]), int(found[2])) if found else None
+            raise WorkerLostError(Failure(self._watchdog.verdict or "crash", place=place)) from None
+        except BadFrameError:
+            raise WorkerLostError(Failure("bad-reply")) from None
+        self._watchdog.replies += 1
+        return frame
+
+    def reply(self) -> Reply:
+        try:
+            frame = self.frame(limits.REPLY_SIZE)
+            self._room -= len(frame)
+            return decode_reply(frame) if self._room > 0 else Reply(None, Failure("too-big"))
+        except WorkerLostError as lost:
+            return Reply(None, lost.failure)
+        except BadFrameError:
+            return Reply(None, Failure("bad-reply"))
+
+    def close(self) -> None:
+        self._watchdog.dismiss()
+        kill(self._pid)
+        self._launcher.stop()
+        scratch.empty(self._launcher.scratch)
+        for stream in (self._channel.reader, self._channel.writer, self._trace):
+            with suppress(OSError):
+                stream.close()
+
+    def _read_trace(self) -> bytes:
+        self._trace.seek(0)
+        return self._trace.read(8192)
