@@ -15,7 +15,7 @@ def initial_weights(sizes: list[int], scale: float, rng: np.random.Generator) ->
 
 
 def sigmoid(s: float | Array) -> float | Array:
-    return 1 / (1 + np.exp(np.negative(s)))
+    return np.divide(1, 1 + np.exp(np.negative(s)))
 
 
 def layer_output(weights: Array, pre: Array, activation: Activation) -> Array:
