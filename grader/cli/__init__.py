@@ -1,0 +1,79 @@
+"""The `neurograde` command. Each subcommand imports its machinery only when it runs."""
+
+import gc
+import importlib
+import io
+import os
+import sys
+import traceback
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+import grader
+from grader.errors import InputError
+
+WRONG_CALL, GRADER_FAULT = 2, 3
+_COMMANDS = (
+    "demo", "check", "hint", "plot", "handout", "grade", "package", "new", "audit", "doctor",
+    "schema",
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # A hand-out's checker has only the student's commands.
+        return [name for name in _COMMANDS if find_spec(f"{__name__}.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(
+            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except InputError as error:
+            complain(error)
+            ctx.exit(WRONG_CALL)
+        except Exception:
+            complain(
+                f"{traceback.format_exc()}This is a fault of the grader, not of the submission."
+            )
+            ctx.exit(GRADER_FAULT)
+
+
+def complain(problem: object) -> None:
+    from grader.text import inert
+
+    click.echo(inert(f"neurograde: {problem}"), err=True)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(grader.__version__, prog_name="neurograde")
+def neurograde() -> None:
+    """Auto-graded exercises on the perceptron and Hebbian learning."""
+
+
+def main() -> None:
+    if sys.flags.optimize:  # which would switch off the assertions that checks are made of
+        import subprocess
+
+        os.environ.pop("PYTHONOPTIMIZE", None)
+        sys.exit(subprocess.call([sys.executable, "-P", "-m", "grader", *sys.argv[1:]]))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starts faster, and is safe to fork
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        neurograde(prog_name="neurograde")
+    finally:
+        gc.freeze()  # nothing is left that needs collecting on the way out

@@ -1,0 +1,1 @@
+"""Every comparison happens here, in the grader, on plain data."""

@@ -1,0 +1,71 @@
+"""Marking the steps so that each mistake is charged once."""
+
+from dataclasses import dataclass, field
+
+from grader.assignment import Step
+from grader.bank.model import Bank
+from grader.judge import carry
+from grader.judge.diagnose import diagnose, diagnose_obstacle
+from grader.judge.verdict import Trial, try_step
+from grader.report.record import Message, Status
+from grader.sandbox.session import Session
+
+
+@dataclass
+class Mark:
+    status: Status
+    own: Trial  # of the submission as it stands: the only one whose replies may be shown
+    carried: Trial | None = None
+    blocked_by: list[str] = field(default_factory=list)
+    diagnosis: Message | None = None
+
+    @property
+    def counted(self) -> Trial:
+        return self.carried or self.own
+
+
+def mark_steps(bank: Bank, session: Session, wanted: list[str]) -> dict[str, Mark]:
+    """Marks for the `wanted` steps, and for those that they call."""
+    uses, steps = session.program.uses, bank.assignment.steps
+    needed = {*wanted}.union(*(uses[name] for name in wanted))
+    marks: dict[str, Mark] = {}
+    # Whatever a step calls has fewer calls of its own, and so comes first.
+    for name in sorted(filter(needed.__contains__, steps), key=lambda n: len(uses[n] | {n})):
+        marks[name] = _mark(steps[name], bank, session, marks)
+    return marks
+
+
+def _mark(step: Step, bank: Bank, session: Session, marks: dict[str, Mark]) -> Mark:
+    step_bank, reference = bank.contents.steps[step.name], bank.exercise.reference
+    failed = {name for name, mark in marks.items() if mark.status != "passed"}
+    blocking = carry.blockers(step, failed, bank.assignment, session)
+    if reference:
+        blocking = blocking and carry.substitutable(step, blocking, bank, reference)
+    brief = any(marks[name].own.hung for name in blocking)
+
+    session.reset()
+    own = try_step(step, step_bank, session, brief=brief, until_a_miss=bool(blocking))
+    if own.flawless:
+        return Mark("passed", own)
+    if blocking and not own.obstacle:
+        if not reference:
+            roots = [name for name in blocking if marks[name].status != "waiting"]
+            return Mark("waiting", own, blocked_by=roots or blocking)
+        carried = carry.try_carried(step, blocking, bank, reference, session)
+        if carried.flawless:
+            return Mark("passed", own, carried, blocking)
+        diagnosis = diagnose(carried, step_bank, session)
+        session.reset()
+        own = try_step(step, step_bank, session, brief=brief or own.hung)
+        if carried.score > own.score:
+            return Mark("failed", own, carried, blocking, diagnosis)
+        return Mark("failed", own, blocked_by=blocking, diagnosis=diagnosis)
+
+    if not own.complete:
+        own = try_step(step, step_bank, session)
+    diagnosis = diagnose_obstacle(own, bank.assignment, session)
+    if own.obstacle and own.obstacle.kind in ("stub", "undefined") and not diagnosis:
+        return Mark("not_attempted", own)
+    if not (diagnosis or own.obstacle):
+        diagnosis = diagnose(own, step_bank, session)
+    return Mark("failed", own, diagnosis=diagnosis)

@@ -1,0 +1,159 @@
+"""Which of a step's checks its replies pass."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from grader.assignment import Case, Check, Step
+from grader.bank.model import Batch, StepBank, size
+from grader.properties import holds
+from grader.results import agree
+from grader.sandbox import limits
+from grader.sandbox.protocol import Failure, Reply
+from grader.values import Plain
+
+HANGS = ("timeout", "stuck")
+# Every other call would meet these too.
+_FINAL = ("stub", "undefined", "signature", "uncompilable")
+
+
+class Runner(Protocol):
+    def run(self, step: str, calls: list[bytes], *, seconds: float) -> list[Reply]: ...
+
+
+class Exchange(NamedTuple):
+    call: bytes
+    reply: Reply
+
+
+@dataclass
+class Miss:
+    """A case on which a check fails."""
+
+    check: Check
+    case: Case
+    due: Plain
+    exchanges: list[Exchange]
+    index: int | None = None  # in the bank's batch
+
+    @property
+    def failure(self) -> Failure | None:
+        return self.exchanges[-1].reply.failure if self.exchanges else None
+
+    def rank(self, step: Step) -> tuple[int, int, bool]:
+        side, effort = size(step.call(self.case), self.due)
+        return side, effort * max(len(self.exchanges), 1), self.check.body is not None
+
+
+@dataclass
+class Trial:
+    """One go at a step."""
+
+    step: Step
+    replies: dict[str, list[Reply]] = field(default_factory=dict)
+    passed: set[str] = field(default_factory=set)
+    misses: dict[str, Miss] = field(default_factory=dict)
+
+    @property
+    def flawless(self) -> bool:
+        return len(self.passed) == len(self.step.checks)
+
+    @property
+    def complete(self) -> bool:
+        return len(self.passed) + len(self.misses) == len(self.step.checks)
+
+    @property
+    def hung(self) -> bool:
+        return any(failure.kind in HANGS for failure in self.failures)
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [r.failure for replies in self.replies.values() for r in replies if r.failure]
+
+    @property
+    def obstacle(self) -> Failure | None:
+        """What kept the step from being called at all."""
+        first = next(iter(self.replies.values()))[0].failure
+        return first if first and first.kind in _FINAL else None
+
+    @property
+    def score(self) -> int:
+        return sum(map(self.points, self.step.checks))
+
+    def points(self, check: Check) -> int:
+        earned = any(
+            other.name in self.passed and not other.invariant for other in self.step.checks
+        )
+        return check.points if earned and check.name in self.passed else 0
+
+    def smallest(self) -> Miss:
+        return min(self.misses.values(), key=lambda miss: miss.rank(self.step))
+
+
+def try_step(
+    step: Step, bank: StepBank, runner: Runner, *, brief: bool = False, until_a_miss: bool = False
+) -> Trial:
+    """`brief` is for code that is known to hang, and should not cost the full limit again."""
+    trial = Trial(step)
+    for name, batch in bank.batches.items():
+        seconds = limits.BRIEF_CALL_SECONDS if brief else limits.CALL_SECONDS
+        calls = batch.calls[:1] if trial.replies and trial.obstacle else batch.calls
+        replies = trial.replies[name] = runner.run(step.name, calls, seconds=seconds)
+        _judge_batch(trial, name, batch, runner, seconds)
+        brief = brief or (replies[-1].fatal and trial.hung)
+        if until_a_miss and trial.misses:
+            break
+    return trial
+
+
+def _judge_batch(trial: Trial, name: str, batch: Batch, runner: Runner, seconds: float) -> None:
+    replies = trial.replies[name]
+    checks = [check for check in trial.step.checks if check.cases == name]
+    # Every check passed on the reference's answers when the bank was built, and would again.
+    unusual = [
+        index >= len(replies) or replies[index].value != due or replies[index].failure is not None
+        for index, due in enumerate(batch.answers)
+    ]
+    for index, start in enumerate(batch.starts[:-1] if any(unusual) or batch.live else ()):
+        usual = not any(unusual[start : batch.starts[index + 1]])
+        case = None
+        for check in checks:
+            if check.name in trial.misses or (usual and check.name not in batch.live):
+                continue
+            if check.body is None and _agrees(replies, start, batch.answers[start]):
+                continue
+            case = case or batch.case(index)
+            replay = _Replay(trial.step, batch, replies, index, runner, seconds)
+            if not holds(trial.step, check, case, replay.ask, batch.answers[start]):
+                trial.misses[check.name] = Miss(
+                    check, case, batch.answers[start], replay.log, index
+                )
+    trial.passed.update(check.name for check in checks if check.name not in trial.misses)
+
+
+def _agrees(replies: list[Reply], index: int, due: Plain) -> bool:
+    return index < len(replies) and not replies[index].failure and agree(replies[index].value, due)
+
+
+@dataclass
+class _Replay:
+    """Answers a check's calls from a batch's replies, and asks the sandbox for any others."""
+
+    step: Step
+    batch: Batch
+    replies: list[Reply]
+    case: int
+    runner: Runner
+    seconds: float
+    log: list[Exchange] = field(default_factory=list)
+
+    def ask(self, call: bytes) -> Reply:
+        span = range(*self.batch.starts[self.case : self.case + 2])
+        times_asked = sum(exchange.call == call for exchange in self.log)
+        recorded = [index for index in span if self.batch.calls[index] == call][times_asked:]
+        if recorded:
+            index = min(recorded[0], len(self.replies) - 1)  # the batch may have ended early
+            self.log.append(Exchange(self.batch.calls[index], self.replies[index]))
+        else:
+            reply = self.runner.run(self.step.name, [call], seconds=self.seconds)[0]
+            self.log.append(Exchange(call, reply))
+        return self.log[-1].reply

@@ -1,0 +1,1 @@
+"""One record of a check, its schema, and its renderers."""

@@ -1,0 +1,1 @@
+"""Files as students hand them in, to source that can be loaded."""
