@@ -1,0 +1,1 @@
+"""What an instructor gives to others: hand-outs and autograder packages."""
