@@ -40,8 +40,8 @@ def shapes_exchanged(sizes: list[int], scale: float, rng: Generator) -> list[Arr
 
 
 @mistake("sigmoid", "sign-flipped")
-def falling(s: Array) -> Array:
-    return np.divide(1, 1 + np.exp(s))
+def falling(s: Array) -> float | Array:
+    return right.sigmoid(-s)
 
 
 @mistake("sigmoid", "brackets-missing")
@@ -96,6 +96,10 @@ def in_both_rules(id: str) -> Callable[[Callable[..., Array]], Callable[..., Arr
     return lambda rule: mistake("hebb_update", id)(mistake("signal_hebb_update", id)(rule))
 
 
+def changed(weights: Array, rate: float, table: Array) -> Array:
+    return weights + rate * table
+
+
 @in_both_rules("transposed")
 def post_by_pre(weights: Array, pre: Array, post: Array, rate: float = 1) -> Array:
     if len(pre) != len(post):
@@ -115,32 +119,32 @@ def subtracts(weights: Array, pre: Array, post: Array, rate: float = 1) -> Array
 
 @in_both_rules("elementwise-product")
 def added_to_each_row(weights: Array, pre: Array, post: Array, rate: float = 1) -> Array:
-    return np.add(weights, rate * np.array([a * b for a, b in zip(pre, post, strict=True)]))
+    return changed(weights, rate, np.array([a * b for a, b in zip(pre, post, strict=True)]))
 
 
 @in_both_rules("elementwise-product")
 def added_to_diagonal(weights: Array, pre: Array, post: Array, rate: float = 1) -> Array:
-    return np.add(weights, rate * np.diag([a * b for a, b in zip(pre, post, strict=True)]))
+    return changed(weights, rate, np.diag([a * b for a, b in zip(pre, post, strict=True)]))
 
 
 @in_both_rules("plus-for-times")
 def outputs_added(weights: Array, pre: Array, post: Array, rate: float = 1) -> Array:
-    return np.add(weights, rate * np.add.outer(pre, post))
+    return changed(weights, rate, np.add.outer(pre, post))
 
 
 @in_both_rules("fixed-increment")
 def where_both_positive(weights: Array, pre: Array, post: Array, rate: float = 1) -> Array:
-    return np.add(weights, rate * np.outer(pre > 0, post > 0))
+    return changed(weights, rate, np.outer(pre > 0, post > 0))
 
 
 @in_both_rules("fixed-increment")
 def where_both_one(weights: Array, pre: Array, post: Array, rate: float = 1) -> Array:
-    return np.add(weights, rate * np.outer(pre == 1, post == 1))
+    return changed(weights, rate, np.outer(pre == 1, post == 1))
 
 
 @in_both_rules("fixed-increment")
 def where_both_nonzero(weights: Array, pre: Array, post: Array, rate: float = 1) -> Array:
-    return np.add(weights, rate * np.outer(pre != 0, post != 0))
+    return changed(weights, rate, np.outer(pre != 0, post != 0))
 
 
 @in_both_rules("fixed-increment")
@@ -152,7 +156,7 @@ def divided(result: Array, measure: Callable[[Array], Any]) -> Array:
     size = measure(result)
     if not np.all(size):
         raise ZeroDivisionError  # programs guard against this in many ways
-    return np.divide(result, size)
+    return result / np.asarray(size, dtype=float)
 
 
 @in_both_rules("unasked-normalising")

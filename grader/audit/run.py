@@ -1,0 +1,54 @@
+"""A whole audit, spread over the cores."""
+
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
+
+from grader.audit import static
+from grader.audit.trials import seed_faults, surviving_mutants
+from grader.bank.programs import Programs
+from grader.bank.store import bank_for
+from grader.exercise import Exercise
+
+
+class Finding(NamedTuple):
+    claim: str
+    faults: list[str]  # none, if the claim holds
+    notes: tuple[str, ...] = ()
+
+
+def audit(exercise: Exercise, seeds: int) -> Iterator[Finding]:
+    faults = list(static.faults(exercise))
+    yield Finding("The points, hints, signatures and the stub's examples are in order", faults)
+    if faults:
+        return
+    steps = bank_for(exercise, 0).contents.steps
+    counts = [
+        len(steps[name].batches[check.cases].cases)
+        for name, step in exercise.assignment.steps.items()
+        for check in step.checks
+    ]
+    yield Finding(f"The reference passes {len(counts)} checks, on {sum(counts)} examples", [])
+    with ProcessPoolExecutor() as pool:
+        mutation = pool.submit(surviving_mutants, exercise.folder, 0)
+        by_seed = pool.map(seed_faults, [exercise.folder] * seeds, range(seeds))
+        yield Finding(
+            f"On {seeds} seeds the reference has full marks, the stub none, doing nothing at most "
+            f"5, and each of {len(Programs(exercise).mistakes)} wrong programs is named",
+            [fault for found in by_seed for fault in found],
+        )
+        yield _mutation_finding(exercise, *mutation.result())
+
+
+def _mutation_finding(exercise: Exercise, count: int, survivors: list[str]) -> Finding:
+    known: dict[str, str] = getattr(exercise.load(exercise.folder / "cases.py"), "EQUIVALENT", {})
+    faults = [
+        f"cases.py: add cases that catch this mutant, or list it in EQUIVALENT with the reason:\n"
+        f"{survivor!r}"
+        for survivor in survivors
+        if survivor not in known
+    ]
+    faults += [f"cases.py: take {old!r} out of EQUIVALENT." for old in known.keys() - {*survivors}]
+    notes = tuple(f"{name}\n  {known[name]}" for name in survivors if name in known)
+    claim = f"Of {count} mutants of the reference, the {len(survivors)} survivors are equivalent"
+    return Finding(claim, faults, notes)

@@ -1,0 +1,49 @@
+"""What can be checked by reading an assignment's files."""
+
+import doctest
+import inspect
+from collections.abc import Iterator
+
+from grader.assignment import Step
+from grader.bank.programs import Programs
+from grader.exercise import Exercise
+
+TOTAL_POINTS = 100
+
+
+def faults(exercise: Exercise) -> Iterator[str]:
+    steps, programs = exercise.assignment.steps.values(), Programs(exercise)
+    if (total := sum(step.points for step in steps if not step.bonus)) != TOTAL_POINTS:
+        yield f"checks.py: the points add up to {total}. Make them {TOTAL_POINTS}, bonus aside."
+    stub = vars(exercise.load(exercise.folder / "stub.py"))
+    answers = stub | {step.name: programs.right(step.name) for step in steps}
+    for step in steps:
+        yield from _declaration_faults(step, programs)
+        if step.name not in stub:
+            yield f"stub.py: add the function `{step.name}`."
+            continue
+        for file, function in (("stub.py", stub[step.name]), ("the reference", answers[step.name])):
+            if tuple(inspect.signature(function).parameters) != step.parameters:
+                yield f"{file}: `{step.name}` should take ({', '.join(step.parameters)})."
+        yield from _example_faults(step.name, inspect.getdoc(stub[step.name]) or "", answers)
+
+
+def _declaration_faults(step: Step, programs: Programs) -> Iterator[str]:
+    if not step.hints or not all(hint.strip() for hint in step.hints):
+        yield f"checks.py: give `{step.name}` hints, none of them blank."
+    if all(check.invariant for check in step.checks):
+        yield f"checks.py: give `{step.name}` a check that is not an invariant, or none will pay."
+    yield from (f"checks.py: give `{c.name}` a docstring." for c in step.checks if not c.title)
+    written = {m.id for m in programs.mistakes if step.name in (m.step, *m.inlined_in)}
+    for id in step.mistakes.keys() - written:
+        yield f'mistakes.py: add a wrong program marked `@mistake("{step.name}", "{id}")`.'
+
+
+def _example_faults(step: str, docstring: str, answers: dict[str, object]) -> Iterator[str]:
+    test = doctest.DocTestParser().get_doctest(docstring, dict(answers), step, "stub.py", 0)
+    if not test.examples:
+        yield f"stub.py: add a `>>>` example to the docstring of `{step}`."
+    output: list[str] = []
+    if doctest.DocTestRunner(verbose=False).run(test, out=output.append).failed:
+        detail = output[0].partition("Failed example:")[2].rstrip()
+        yield f"stub.py: the reference disagrees with the example in `{step}`:{detail}"
