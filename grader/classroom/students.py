@@ -1,7 +1,6 @@
 """What is known about a student apart from the grade."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -69,14 +68,3 @@ class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             return self
         id = f"group-{self.key}" if self.key.isdecimal() else self.id
         return msgspec.structs.replace(self, id=id, team=True)
-
-
-class Entry(msgspec.Struct, frozen=True):
-    """A student and the way to the files, small enough to send to a worker."""
-
-    student: Student
-    bundle: Path
-
-    def files(self) -> dict[str, bytes]:
-        """Whatever could be the submission, by relative POSIX name."""
-        return msgspec.msgpack.decode(self.bundle.read_bytes(), type=dict[str, bytes])

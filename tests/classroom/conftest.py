@@ -1,9 +1,14 @@
 import pytest
 
-from grader.classroom.intake import read_sources
+from grader.classroom.intake.sources import read_sources
+from grader.classroom.vault import Vault
 
 
 @pytest.fixture
-def read(tmp_path_factory):
-    scratch = tmp_path_factory.mktemp("scratch")
-    return lambda *paths: read_sources(paths, "perceptron", scratch).entries
+def vault(tmp_path_factory):
+    return Vault(tmp_path_factory.mktemp("vault"))
+
+
+@pytest.fixture
+def read(vault):
+    return lambda *paths: read_sources(paths, "perceptron", vault).students

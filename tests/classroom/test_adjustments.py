@@ -3,14 +3,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from msgspec.structs import replace
 
-from grader.classroom.adjustments import (
+from grader.classroom.dates import parse_time
+from grader.classroom.scoring.adjustments import (
     Adjustment,
     final_grade,
     read_adjustments,
     start_adjustments,
 )
-from grader.classroom.dates import parse_time
-from grader.classroom.late import Policy, parse_deadline, parse_penalty
+from grader.classroom.scoring.late import Policy, parse_deadline, parse_penalty
 from grader.classroom.spreadsheet import to_csv
 from grader.classroom.students import Student
 from grader.errors import InputError

@@ -3,10 +3,10 @@ from datetime import datetime
 
 import pytest
 
-from grader.classroom.adjustments import Adjustment, Grade, final_grade
-from grader.classroom.enrol import enrol, read_gradebook
-from grader.classroom.late import Policy, parse_deadline, parse_penalty
-from grader.classroom.moodle import write_feedback_zip
+from grader.classroom.gradebooks.enrol import enrol, read_gradebook
+from grader.classroom.gradebooks.moodle import write_feedback_zip
+from grader.classroom.scoring.adjustments import Adjustment, Grade, final_grade
+from grader.classroom.scoring.late import Policy, parse_deadline, parse_penalty
 from grader.errors import InputError
 from tests.classroom import downloads
 from tests.classroom.downloads import Learner, read_csv, write_zip
@@ -24,7 +24,7 @@ def load(read, tmp_path):
     def load(layout, content, earlier=()):
         (tmp_path / "book.csv").write_bytes(content)
         book = read_gradebook(tmp_path / "book.csv", ["perceptron"])
-        return book, enrol(earlier, read(write_zip(tmp_path / "x", layout)), [book]).roster
+        return book, enrol(earlier, read(write_zip(tmp_path / "x", layout)), [book])
 
     return load
 

@@ -1,10 +1,9 @@
 import os
-import pickle
 import unicodedata
 
 import pytest
 
-from grader.classroom import gather
+from grader.classroom.intake import gather
 from grader.errors import InputError
 from tests.classroom import downloads
 from tests.classroom.downloads import Learner, write_folder, write_zip, zipped
@@ -30,18 +29,15 @@ LAYOUTS = {
 }
 
 
-def contents(entries):
-    return {e.student.id: [text.decode() for text in e.files().values()] for e in entries}
-
-
 @pytest.mark.parametrize("write", [write_folder, write_zip])
 @pytest.mark.parametrize("inside", ["", "Neural networks/perceptron/"])
 @pytest.mark.parametrize("kind", LAYOUTS)
-def test_layouts(read, tmp_path, kind, inside, write):
+def test_layouts(read, vault, tmp_path, kind, inside, write):
     layout, ids = LAYOUTS[kind]
     layout = {inside + name: text for name, text in (layout | {"grades.csv": ""}).items()}
-    entries = pickle.loads(pickle.dumps(read(write(tmp_path / "x", layout | {".DS_Store": ""}))))
-    assert contents(entries) == dict(zip(ids, [["a"], ["b"], ["c"]], strict=True))
+    students = read(write(tmp_path / "x", layout | {".DS_Store": ""}))
+    contents = {s.id: list(vault.work(s.digest).values()) for s in students}
+    assert contents == dict(zip(ids, [[b"a"], [b"b"], [b"c"]], strict=True))
 
 
 @pytest.mark.parametrize(
@@ -66,29 +62,29 @@ def test_layouts(read, tmp_path, kind, inside, write):
     ],
 )
 def test_who_is_a_student(read, tmp_path, paths, ids):
-    entries = read(write_zip(tmp_path / "x", dict.fromkeys(paths.split(), "")))
-    assert sorted(entry.student.id for entry in entries) == ids.split()
+    students = read(write_zip(tmp_path / "x", dict.fromkeys(paths.split(), "")))
+    assert sorted(student.id for student in students) == ids.split()
 
 
 def test_a_folder_of_downloads(read, tmp_path):
     write_zip(tmp_path / "A", downloads.moodle(CLASS[:2]))
     write_zip(tmp_path / "B", downloads.moodle(CLASS[2:]))
-    assert [entry.student.group for entry in read(tmp_path)] == ["A", "A", "B"]
+    assert [student.group for student in read(tmp_path)] == ["A", "A", "B"]
 
 
 @pytest.mark.parametrize(("encoding", "form"), [("cp866", "NFC"), ("utf-8", "NFD")])
 @pytest.mark.parametrize("name", ["Йосип", "Ян", "Семёнов Пётр", "Я"])
-def test_cyrillic_names(read, tmp_path, encoding, form, name):
+def test_cyrillic_names(read, vault, tmp_path, encoding, form, name):
     layout = {unicodedata.normalize(form, f"{name}\\Лаб1.py"): "a"}
-    [entry] = read(write_zip(tmp_path / "x", layout, encoding))
-    assert (entry.student.name, entry.files()) == (name, {"Лаб1.py": b"a"})
+    [student] = read(write_zip(tmp_path / "x", layout, encoding))
+    assert (student.name, vault.work(student.digest)) == (name, {"Лаб1.py": b"a"})
 
 
-def test_only_candidates_are_read(read, tmp_path):
+def test_only_candidates_are_read(read, vault, tmp_path):
     junk = [".git/HEAD", "__MACOSX/._a.py", "env/pyvenv.cfg", "env/bin/activate", "photo.png"]
     files = {"A.PY": "", "lab-2.zip": zipped({"Untitled0": "", **dict.fromkeys(junk, "")})}
-    [entry] = read(write_zip(tmp_path / "x", downloads.canvas([Learner(1, "Ann", files)])))
-    assert list(entry.files()) == ["A.PY", "lab.zip/Untitled0"]
+    [student] = read(write_zip(tmp_path / "x", downloads.canvas([Learner(1, "Ann", files)])))
+    assert list(vault.work(student.digest)) == ["A.PY", "lab.zip/Untitled0"]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +105,7 @@ def test_only_candidates_are_read(read, tmp_path):
 )
 def test_a_problem_stays_with_its_student(read, tmp_path, files, kind):
     layout = downloads.folders([*CLASS, Learner(1, "Odd", files)], "wrap/")
-    problems = {e.student.id: e.student.problem for e in read(write_zip(tmp_path / "x", layout))}
+    problems = {s.id: s.problem for s in read(write_zip(tmp_path / "x", layout))}
     assert problems.pop("Odd").kind == kind
     assert problems == dict.fromkeys(NAMES)
 
@@ -120,7 +116,7 @@ def test_links_and_pipes_are_never_read(read, tmp_path):
     (tmp_path / "Bob/perceptron.py").symlink_to(tmp_path / "Ann/perceptron.py")
     (tmp_path / "Cy").symlink_to(tmp_path / "Ann")
     os.mkfifo(tmp_path / "Di.py")
-    assert [entry.student.problem.kind for entry in read(tmp_path)[1:]] == ["link"] * 3
+    assert [student.problem.kind for student in read(tmp_path)[1:]] == ["link"] * 3
 
 
 def test_gradescope_metadata(read, tmp_path):
@@ -136,7 +132,7 @@ submission_3:
   :submitters: []
 """
     layout = {"submission_metadata.yml": metadata, "submission_1/a.py": "", "submission_4/a.py": ""}
-    students = {e.student.id: e.student for e in read(write_zip(tmp_path / "x", layout))}
+    students = {s.id: s for s in read(write_zip(tmp_path / "x", layout))}
     assert students.keys() == {"00417", "group-2", "3", "4"}
     assert students["group-2"].submitted.isoformat() == "2027-01-11T09:30:00-08:00"
     assert students["3"].problem.kind == "absent"

@@ -3,7 +3,7 @@ from datetime import datetime
 import msgspec
 import pytest
 
-from grader.classroom.roster import Ids, merge
+from grader.classroom.intake.roster import Ids, merge
 from grader.classroom.students import Student
 from tests.classroom import downloads
 from tests.classroom.downloads import Learner, write_zip
@@ -18,7 +18,7 @@ def add(read, tmp_path):
 
     def add(name, layout, **options):
         merged = merge(roster, read(write_zip(tmp_path / name, layout)), **options)
-        roster[:] = msgspec.json.decode(msgspec.json.encode(merged.roster), type=list[Student])
+        roster[:] = msgspec.json.decode(msgspec.json.encode(merged), type=list[Student])
         return merged
 
     return add
@@ -36,27 +36,27 @@ def add(read, tmp_path):
         ("A", NEWER | {"Moroz/a.py": "m"}, False, "Ivanov~2", "namesake"),
     ],
 )
-def test_a_second_ivanov(add, name, layout, update, id, note):
+def test_a_second_ivanov(add, vault, name, layout, update, id, note):
     add("A", FIRST)
     merged = add(name, layout, update=update)
-    [student] = [entry.student for entry in merged.entries if entry.files()["a.py"] == b"new"]
+    [student] = [s for s in merged if vault.work(s.digest)["a.py"] == b"new"]
     assert (student.id, student.notes[0].kind) == (id, note)
-    assert {"Ivanov", "Koval", "Bondar"} <= {student.id for student in merged.roster}
-    assert add(name, layout, update=update).roster == merged.roster
+    assert {"Ivanov", "Koval", "Bondar"} <= {student.id for student in merged}
+    assert add(name, layout, update=update) == merged
 
 
-def test_numbers_identify_students_across_downloads(add):
+def test_numbers_identify_students_across_downloads(add, vault):
     add("A", downloads.moodle([Learner(n, "Ivanov", {"a.py": "old"}) for n in (1, 2)]))
     late = [Learner(1, "Ivanov", {"a.py": "new"}), Learner(2, "Ivanov", {"a.pdf": ""})]
     merged = add("late", downloads.moodle(late))
-    assert [(s.id, s.notes[0].kind) for s in merged.roster] == [("1", "replaced"), ("2", "kept")]
-    assert [entry.files() for entry in merged.entries] == [{"a.py": b"new"}]
+    assert [(s.id, s.notes[0].kind) for s in merged] == [("1", "replaced"), ("2", "kept")]
+    assert [vault.work(s.digest) for s in merged] == [{"a.py": b"new"}, {"a.py": b"old"}]
 
 
-def test_an_older_export_replaces_nothing(add):
+def test_an_older_export_replaces_nothing(add, vault):
     add("new", downloads.gradescope([Learner(1, "Ann", {"a.py": "new"}, datetime(2027, 2, 1))]))
     merged = add("old", downloads.gradescope([Learner(1, "Ann", {"a.py": "old"})], 100))
-    assert (len(merged.roster), merged.entries) == (1, [])
+    assert [vault.work(s.digest) for s in merged] == [{"a.py": b"new"}]
 
 
 def test_ids_are_safe_file_names():

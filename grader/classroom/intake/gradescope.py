@@ -9,9 +9,9 @@ import msgspec
 import yaml
 
 from grader.classroom.dates import parse_time
-from grader.classroom.lms_names import Found, Split
+from grader.classroom.intake.lms_names import Found, Split
+from grader.classroom.intake.tree import READ_ERRORS, File, Folder
 from grader.classroom.students import Student
-from grader.classroom.tree import READ_ERRORS, File, Folder
 from grader.errors import InputError
 
 METADATA = "submission_metadata.yml"

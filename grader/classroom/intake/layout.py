@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from grader.classroom import filenames, gradescope
-from grader.classroom.lms_names import (
+from grader.classroom.intake import filenames, gradescope
+from grader.classroom.intake.lms_names import (
     Found,
     Split,
     latest_versions,
@@ -18,8 +18,8 @@ from grader.classroom.lms_names import (
     split_moodle,
     teams_students,
 )
+from grader.classroom.intake.tree import File, Folder, Node, leaves, subfolders
 from grader.classroom.students import Student
-from grader.classroom.tree import File, Folder, Node, leaves, subfolders
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
-"""From downloads to one entry per student."""
+"""From downloads to students and their files."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,30 +7,37 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZipFile
 
-import msgspec
 from msgspec.structs import replace
 
-from grader.classroom import filenames
-from grader.classroom.gather import gather
-from grader.classroom.layout import Layout, Place, is_lms_download
-from grader.classroom.lms_names import Found
-from grader.classroom.students import Entry
-from grader.classroom.tree import READ_ERRORS, Folder, disk_name, from_disk, from_zip, subfolders
+from grader.classroom.intake import filenames
+from grader.classroom.intake.gather import gather
+from grader.classroom.intake.layout import Layout, Place, is_lms_download
+from grader.classroom.intake.lms_names import Found
+from grader.classroom.intake.tree import (
+    READ_ERRORS,
+    Folder,
+    disk_name,
+    from_disk,
+    from_zip,
+    subfolders,
+)
+from grader.classroom.students import Student
+from grader.classroom.vault import Vault
 from grader.errors import InputError
 
 
 @dataclass
 class Intake:
-    entries: list[Entry] = field(default_factory=list)
+    students: list[Student] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)  # tables and notes beside the students' work
 
 
 def read_sources(
-    paths: Sequence[Path], assignment: str, scratch: Path, leave_out: Collection[Path] = ()
+    paths: Sequence[Path], assignment: str, vault: Vault, leave_out: Collection[Path] = ()
 ) -> Intake:
     """Everybody in the folders, zips and single files at `paths`. Ids are final after `merge`.
 
-    The entries' files wait in the folder `scratch`. `assignment`, the hand-out file's name
+    Their files go into `vault`. `assignment`, the hand-out file's name
     without `.py`, helps to tell a lone student's folder from one that encloses a class.
     """
     intake = Intake()
@@ -39,14 +45,14 @@ def read_sources(
     left_out = {path.resolve() for path in leave_out}
     sources = [download for path in paths for download in _downloads(path.resolve())]
     for source, group in _group_labels(sources).items():
-        before = len(intake.entries)
+        before = len(intake.students)
         with _opened(source, left_out) as node:
             for found in layout.students(_place(source, node, group, layout)):
                 if isinstance(found, str):
                     intake.ignored.append(found)
                 else:
-                    intake.entries.append(_entry(found, scratch))
-        if len(intake.entries) == before:
+                    intake.students.append(_with_work(found, vault))
+        if len(intake.students) == before:
             raise InputError(f"{source} holds no submissions.")
     return intake
 
@@ -111,13 +117,10 @@ def _place(source: Path, folder: Folder | None, group: str, layout: Layout) -> P
     return Place(alone, _printable(source.parent), disk_name(source.parent))
 
 
-def _entry(found: Found, scratch: Path) -> Entry:
+def _with_work(found: Found, vault: Vault) -> Student:
     work = gather(found.folder)
-    packed = msgspec.msgpack.encode(work.files)
-    digest = hashlib.sha256(packed).hexdigest()
-    (scratch / digest).write_bytes(packed)
-    student = replace(found.student, digest=digest, problem=work.problem, notes=tuple(work.skipped))
-    return Entry(student, scratch / digest)
+    digest = vault.put_work(work.files)
+    return replace(found.student, digest=digest, problem=work.problem, notes=tuple(work.skipped))
 
 
 def _title(source: Path) -> str:

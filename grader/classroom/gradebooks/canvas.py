@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from grader.classroom.gradebook import Gradebook, Mark, Person, parse_maximum
+from grader.classroom.gradebooks.gradebook import Gradebook, Mark, Person, parse_maximum
 from grader.classroom.spreadsheet import Row, Table, as_text, bad_cell, format_number, verbatim_csv
 from grader.errors import InputError
 

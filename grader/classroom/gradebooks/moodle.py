@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from grader.classroom.gradebook import Gradebook, Mark, Person, parse_maximum
+from grader.classroom.gradebooks.gradebook import Gradebook, Mark, Person, parse_maximum
 from grader.classroom.spreadsheet import Row, Table, as_text, bad_cell, verbatim_csv
 from grader.classroom.students import Student
 from grader.errors import InputError

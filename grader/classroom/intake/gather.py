@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from zipfile import ZipFile
 
-from grader.classroom import filenames
+from grader.classroom.intake import filenames
+from grader.classroom.intake.tree import READ_ERRORS, File, Folder, Obstacle, from_zip, leaves
 from grader.classroom.students import Note
-from grader.classroom.tree import READ_ERRORS, File, Folder, Obstacle, from_zip, leaves
 
 MB = 2**20
 MAX_FILE_BYTES = 20 * MB

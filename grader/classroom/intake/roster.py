@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from grader.classroom.students import Entry, Note, Student
+from grader.classroom.students import Note, Student
 
 MAX_ID_BYTES = 120
 
@@ -35,27 +34,22 @@ class Ids:
         return id
 
 
-@dataclass(frozen=True)
-class Merged:
-    roster: list[Student]  # everybody, to be stored for the next run
-    entries: list[Entry]  # those on the roster whose files are at hand and can be graded
-
-
-def merge(earlier: Sequence[Student], entries: Sequence[Entry], *, update: bool = False) -> Merged:
+def merge(
+    earlier: Sequence[Student], arrivals: Sequence[Student], *, update: bool = False
+) -> list[Student]:
     """Nobody leaves the roster and no id changes; a known student's newer work replaces the old.
 
     An LMS's number identifies a student anywhere, a folder's name only within its download and
-    later copies of it. `update` says that the entries are such a copy, however they look.
+    later copies of it. `update` says that the arrivals are such a copy, however they look.
     """
     roster = {_identity(student): student for student in earlier if student.digest}
     absent = {(student.lms, student.id): student for student in earlier if not student.digest}
     ids = Ids(earlier)
-    at_hand: dict[str, Entry] = {}
-    for download in _by_origin(entries):
-        batch = _batch(list(roster.values()), [entry.student for entry in download], update)
+    for download in _by_origin(arrivals):
+        batch = _batch(list(roster.values()), download, update)
         namesakes = {s.key.casefold(): s for s in roster.values() if s.lms == "folders"}
-        for entry in download:
-            new = replace(entry.student, batch=batch)
+        for arrival in download:
+            new = replace(arrival, batch=batch)
             if known := roster.get(_identity(new)):
                 student = _updated(known, new)
             elif awaited := absent.pop((new.lms, new.id), None):
@@ -65,21 +59,17 @@ def merge(earlier: Sequence[Student], entries: Sequence[Entry], *, update: bool 
                 if new.lms == "folders" and (namesake := namesakes.get(new.key.casefold())):
                     student = _noted(student, Note("namesake", namesake.id))
             roster[_identity(new)] = student
-            if student.digest == new.digest:
-                at_hand[student.id] = entry
-    students = [*roster.values(), *absent.values()]
-    gradable = [student for student in students if student.id in at_hand and not student.problem]
-    return Merged(students, [replace(at_hand[s.id], student=s) for s in gradable])
+    return [*roster.values(), *absent.values()]
 
 
 def _identity(student: Student) -> tuple[str, str, int]:
     return student.lms, student.key, student.batch if student.lms == "folders" else 0
 
 
-def _by_origin(entries: Sequence[Entry]) -> Iterable[list[Entry]]:
+def _by_origin(students: Sequence[Student]) -> Iterable[list[Student]]:
     downloads = defaultdict(list)
-    for entry in entries:
-        downloads[entry.student.origin].append(entry)
+    for student in students:
+        downloads[student.origin].append(student)
     return downloads.values()
 
 
@@ -124,6 +114,7 @@ def _updated(known: Student, new: Student) -> Student:
     if new.digest == known.digest and not new.problem:
         return replace(
             known,
+            notes=tuple(note for note in known.notes if note != Note("kept", new.origin)),
             team=team,
             origin=new.origin,
             submitted=new.submitted,

@@ -9,7 +9,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from grader.classroom.dates import parse_time
-from grader.classroom.late import Extension, Lateness, Policy, lateness
+from grader.classroom.scoring.late import Extension, Lateness, Policy, lateness
 from grader.classroom.spreadsheet import Table, bad_cell, parse_number, read_table, to_csv
 from grader.classroom.students import Cell, Student
 from grader.errors import InputError

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom import canvas, moodle
-from grader.classroom.gradebook import Gradebook, Person
-from grader.classroom.roster import Ids, Merged, merge
+from grader.classroom.gradebooks import canvas, moodle
+from grader.classroom.gradebooks.gradebook import Gradebook, Person
+from grader.classroom.intake.roster import Ids, merge
 from grader.classroom.spreadsheet import read_table
-from grader.classroom.students import Entry, Note, Student
+from grader.classroom.students import Note, Student
 from grader.errors import InputError
 
 _DRAFT = Note("draft")
@@ -30,24 +30,21 @@ def read_gradebook(path: Path, titles: Sequence[str] = (), column: str | None = 
 
 def enrol(
     earlier: Sequence[Student],
-    entries: Sequence[Entry],
+    arrivals: Sequence[Student],
     gradebooks: Sequence[Gradebook] = (),
     *,
     update: bool = False,
-) -> Merged:
+) -> list[Student]:
     """`merge`, with all that the gradebooks know."""
-    students = [entry.student for entry in entries]
-    if any(isinstance(b, moodle.Worksheet) and b.names_a_team(students) for b in gradebooks):
-        entries = [replace(entry, student=entry.student.as_moodle_team()) for entry in entries]
-    merged = merge(earlier, entries, update=update)
-    roster = {student.id: student for student in merged.roster}
+    if any(isinstance(b, moodle.Worksheet) and b.names_a_team(arrivals) for b in gradebooks):
+        arrivals = [student.as_moodle_team() for student in arrivals]
+    roster = {student.id: student for student in merge(earlier, arrivals, update=update)}
     listed: set[str] = set()
     for gradebook in gradebooks:
         listed |= _complete(roster, gradebook)
     if gradebooks:
         roster = {id: _flagged(s, _UNLISTED, id not in listed) for id, s in roster.items()}
-    gradable = [replace(entry, student=roster[entry.student.id]) for entry in merged.entries]
-    return Merged(list(roster.values()), gradable)
+    return list(roster.values())
 
 
 def _complete(roster: dict[str, Student], gradebook: Gradebook) -> set[str]:

@@ -4,10 +4,10 @@ import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from grader.classroom.adjustments import Grade
+from grader.classroom.scoring.adjustments import Grade
 from grader.classroom.spreadsheet import Row, Table, bad_cell, format_number, parse_number
 from grader.classroom.students import Cell, Lms, Student
 
@@ -53,6 +53,15 @@ class Gradebook(ABC):
             if (first := rows.setdefault(person.number, person.row)) is not person.row:
                 number = Cell(person.number, person.row.place)
                 raise bad_cell(number, "id", f"it is also in {first.place}")
+
+    def forget_dates(self) -> None:
+        """An earlier download's dates say nothing about work that has come since."""
+        self.people = [replace(person, date=None) for person in self.people]
+
+    def supersedes(self, other: "Gradebook") -> bool:
+        """Whether this is a later download of the same class, and not another group's."""
+        shared = {p.number for p in self.people} & {p.number for p in other.people}
+        return self.lms == other.lms and 2 * len(shared) > len(other.people)
 
     def join(self, roster: Sequence[Student]) -> list[tuple[Person, Student | None]]:
         """Each person with the student whose work is theirs. Never by name: names repeat."""

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from grader.classroom.filenames import is_junk
+from grader.classroom.intake.filenames import is_junk
+from grader.classroom.intake.tree import Folder, add, subfolders
 from grader.classroom.students import Student
-from grader.classroom.tree import Folder, add, subfolders
 
 _MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?", re.S

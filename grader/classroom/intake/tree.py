@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from charset_normalizer import from_bytes
 
-from grader.classroom.filenames import is_junk
+from grader.classroom.intake.filenames import is_junk
 
 MAX_FOLDER_DEPTH = 40
 # zipfile raises RuntimeError for a password, and ValueError for a garbled name or offset.

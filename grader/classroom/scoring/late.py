@@ -77,7 +77,10 @@ def lateness(student: Student, extension: Extension, policy: Policy) -> Lateness
     if student.lms == "canvas":
         return _marked_lateness(student, extension, policy)
     if policy.deadline is None:
-        raise InputError("A late penalty needs a deadline; only Canvas marks late work itself.")
+        raise InputError(
+            "A late penalty needs --deadline; only Canvas marks late work itself. "
+            "To drop the penalty, pass --late-penalty none."
+        )
     due = _due(policy.deadline, extension)
     # Two times in one zone would be subtracted by the clock, which is off when clocks change.
     late_by = _submitted(student, policy.deadline).astimezone(UTC) - due.astimezone(UTC)
@@ -112,7 +115,7 @@ def _submitted(student: Student, deadline: datetime) -> datetime:
     remedy = (
         "Give a grading worksheet that is as new as the download with --gradebook"
         if student.lms == "moodle"
-        else "Files' own dates prove nothing, so drop the deadline"
+        else "Files' own dates prove nothing, so pass --deadline none"
     )
     raise InputError(
         f"The deadline cannot be applied: nothing says when {_who(student)} handed in. "

@@ -1,0 +1,1 @@
+"""From downloads to a roster of students and their files."""

@@ -1,0 +1,1 @@
+"""Grading a class into a results folder, on all cores and resumably."""

@@ -1,0 +1,1 @@
+"""From a raw score to a final one: overrides, extensions and lateness."""
