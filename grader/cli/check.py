@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,22 @@ from grader.errors import InputError
 if TYPE_CHECKING:
     from grader.report.record import Report
 
+_STDOUT = Path("-")
+
+
+def _report_file(name: str) -> Path:
+    path = Path(name)
+    if path.suffix.lower() in (".py", ".ipynb"):  # as in `check --json hebb.py`
+        raise click.BadParameter(f"the report would be written over {name}.")
+    return _STDOUT if _is_stdout(path) else path
+
+
+def _is_stdout(path: Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(1))
+    except OSError:
+        return False
+
 
 @click.command()
 @click.argument("path", type=options.PATH, default=".")
@@ -18,7 +35,10 @@ if TYPE_CHECKING:
 @click.option("-v", "--verbose", is_flag=True, help="List every check, and explain every failure.")
 @click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help="Use other test cases.")
 @click.option("--bank", type=options.PATH, metavar="DIR", help="Use a results folder's cases.")
-@click.option("--json", "json_path", metavar="FILE", help="Write the report; - prints it.")
+@click.option(
+    "--json", "json_path", type=_report_file, metavar="FILE", help="Write the report; - prints it."
+)
+@click.option("--junit", type=_report_file, metavar="FILE", help="Write the report as JUnit XML.")
 @click.option("--min-score", type=click.FloatRange(0), metavar="N", help="The pass mark.")
 @click.option("--watch", is_flag=True, help="Check again whenever the file is saved.")
 @options.language
@@ -30,7 +50,8 @@ def check(
     verbose: bool,
     seed: int | None,
     bank: Path | None,
-    json_path: str | None,
+    json_path: Path | None,
+    junit: Path | None,
     min_score: float | None,
     watch: bool,
     lang: str | None,
@@ -39,6 +60,10 @@ def check(
     """Grade one submission: a file, a notebook or a folder."""
     if bank and seed is not None:
         raise click.UsageError("--seed and --bank cannot be used together.")
+    if json_path and json_path == junit:
+        raise click.UsageError("--json and --junit cannot go to the same place.")
+    if watch and (json_path or junit):
+        raise click.UsageError("--watch cannot be used with --json or --junit.")
     from grader.sandbox.launcher import launch
 
     with launch() as launcher:  # first, so that it starts up while we import the rest
@@ -47,6 +72,10 @@ def check(
         from grader.sandbox.safety import require_safety
         from grader.workspace import open_workspace
 
+        if on_github := os.environ.get("GITHUB_ACTIONS") == "true":
+            from grader.report import github
+
+            github.defuse_streams()
         workspace = open_workspace(path, assignment, lang, bank)
         if bank and not unconfined:
             require_safety(launcher)
@@ -58,11 +87,24 @@ def check(
         report = grade(
             submission, bank_for(workspace.exercise, seed), launcher, only=step, shrink=True
         )
-    if json_path != "-":
+    passed, folder = passes(report, min_score), path if path.is_dir() else path.parent
+    stdout_is_taken = _STDOUT in (json_path, junit)
+    if not stdout_is_taken:
         show(report, verbose=verbose or step is not None)
     if json_path:
-        _write_json(report, json_path)
-    raise SystemExit(0 if passes(report, min_score) else 1)
+        from grader.report.storage import to_json
+
+        # The same JSON, but with no workflow command in it, should it be printed to a log.
+        _write(to_json(report).replace(b"##[", rb"##\u005b"), json_path)
+    if junit:
+        from grader.report.junit import render
+
+        _write(render(report, folder), junit)
+    if on_github:
+        github.announce(
+            report, folder, sys.stderr if stdout_is_taken else sys.stdout, passed=passed
+        )
+    raise SystemExit(0 if passed else 1)
 
 
 def show(report: "Report", *, verbose: bool) -> None:
@@ -78,13 +120,17 @@ def passes(report: "Report", min_score: float | None) -> bool:
     return report.score == report.max_score if report.max_score else report.first_to_fix is None
 
 
-def _write_json(report: "Report", destination: str) -> None:
-    from grader.report import storage
+def _write(data: bytes, path: Path) -> None:
+    from grader.files import write_atomically
 
-    if destination == "-":
-        sys.stdout.buffer.write(storage.to_json(report))
+    if path == _STDOUT:
+        sys.stdout.buffer.write(data)
         return
     try:
-        storage.write(report, Path(destination))
+        # A pipe, a device or /dev/stderr is there to be written to, and must not be replaced.
+        if path.is_relative_to("/dev") or (path.exists() and not path.is_file()):
+            path.write_bytes(data)
+        else:
+            write_atomically(path, data)
     except OSError as error:
-        raise InputError(f"{destination} cannot be written: {error.strerror}") from None
+        raise InputError(f"{path} cannot be written: {error.strerror}") from None
