@@ -15,7 +15,8 @@ def initial_weights(sizes: list[int], scale: float, rng: np.random.Generator) ->
 
 
 def sigmoid(s: float | Array) -> float | Array:
-    return np.divide(1, 1 + np.exp(np.negative(s)))
+    decay: float | Array = np.exp(np.negative(s))
+    return 1 / (1 + decay)
 
 
 def layer_output(weights: Array, pre: Array, activation: Activation) -> Array:

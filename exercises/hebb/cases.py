@@ -297,3 +297,13 @@ ALWAYS = {
         run(network(2, 1), _rng.integers(-8, 9, (40, 2)) / 8, 0.01, 1e-6, 2),
     ],
 }  # fmt: skip
+
+# Mutants of the reference that `neurograde audit` finds, and that are right all the same.
+_EITHER_WAY = "An absolute difference is the same either way round."
+EQUIVALENT = {
+    "present: return [signal_hebb_update(weights, pre, post, rate) for weights, (pre, post) in "
+    "zip(layers, pairwise(outputs), strict=False)]": "The lengths are equal.",
+    "is_stable: return bool(np.abs(np.subtract(previous, current)).max() "
+    "<= tolerance)": _EITHER_WAY,
+    "train: if is_stable(current, previous, tolerance):": _EITHER_WAY,
+}

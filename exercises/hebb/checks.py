@@ -4,10 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from grader.assignment import Array, Assignment, Case, Loop, Run, Seen, Step, close, fits
+from grader.assignment import Array, Assignment, Case, Code, Loop, Run, Seen, Step, close, fits
 
 hebb = Assignment("hebb")
 SLACK = 1e-12
+SPARE_GENERATORS = [Code(f"np.random.default_rng({seed})") for seed in range(20)]
 
 
 def like_weights(case: Case) -> Array:
@@ -59,10 +60,11 @@ def all_different(initial_weights: Run, case: Case) -> None:
 @start.check("starts", points=3)
 def drawn_from_rng(initial_weights: Run, case: Case) -> None:
     """The same seed gives the same weights, and another seed gives others."""
-    first, again = flat(initial_weights(case)), flat(initial_weights(case))
-    other = flat(initial_weights(case, rng=case.other_rng))
-    assert (first == again).all()
-    assert len(first) < 16 or (first != other).any()  # a few shuffled values may match by luck
+    first = flat(initial_weights(case))
+    assert (flat(initial_weights(case)) == first).all()
+    # Shuffling a few fixed values is allowed, and one other seed may give their order by luck.
+    others = (flat(initial_weights(case, rng=rng)) for rng in (case.other_rng, *SPARE_GENERATORS))
+    assert max(case.sizes) < 3 or any((other != first).any() for other in others)
 
 
 def zero_start(calls: list[Seen]) -> bool:

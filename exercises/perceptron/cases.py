@@ -288,3 +288,23 @@ ALWAYS = {
         table([0.0], _ONE, [1], rates=[2.0**-8, 0.1875], max_corrections=200, max_epochs=2),
     ],
 }  # fmt: skip
+
+# Mutants of the reference that `neurograde audit` finds, and that are right all the same.
+_IN_RANGE = "Half of the range is still within the range."
+_COMMUTES = "The order of the operands makes no difference."
+_NEVER_NEGATIVE = "A count is never below zero."
+EQUIVALENT = {
+    "initial_weights: return rng.uniform(centre, centre + spread, size=n)": _IN_RANGE,
+    "initial_weights: return rng.uniform(centre - spread, centre, size=n)": _IN_RANGE,
+    "net_input: return float(np.dot(x, weights))": _COMMUTES,
+    "predict: return activate(net_input(x, weights), threshold)": _COMMUTES,
+    "update_weights: return np.add(np.multiply(rate * correction(target, out), x), "
+    "weights)": _COMMUTES,
+    "update_weights: return np.add(weights, np.multiply(x, "
+    "rate * correction(target, out)))": _COMMUTES,
+    "learn_card: while corrections < max_corrections and "
+    "(out := predict(x, weights, threshold)) != target:": _COMMUTES,
+    "run_epoch: for x, target in zip(inputs, targets, strict=False):": "The lengths are equal.",
+    "train: if corrections <= 0:": _NEVER_NEGATIVE,
+    "compare_rates: totals.append(sum(history) if history[-1] <= 0 else None)": _NEVER_NEGATIVE,
+}

@@ -4,10 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from grader.assignment import Array, Assignment, Case, Loop, Many, Maybe, Run, Seen, close
+from grader.assignment import Array, Assignment, Case, Code, Loop, Many, Maybe, Run, Seen, close
 
 perceptron = Assignment("perceptron")
 SLACK = 1e-12
+SPARE_GENERATORS = [Code(f"np.random.default_rng({seed})") for seed in range(20)]
 
 
 # Step 1
@@ -41,10 +42,11 @@ def all_different(initial_weights: Run, case: Case) -> None:
 @start.check("starts", points=2)
 def drawn_from_rng(initial_weights: Run, case: Case) -> None:
     """The same seed gives the same weights, and another seed gives others."""
-    first, again = initial_weights(case), initial_weights(case)
-    other = initial_weights(case, rng=case.other_rng)
-    assert (first == again).all()
-    assert case.n < 16 or (first != other).any()  # a few shuffled values may match by luck
+    first = initial_weights(case)
+    assert (initial_weights(case) == first).all()
+    # Shuffling a few fixed values is allowed, and one other seed may give their order by luck.
+    others = (initial_weights(case, rng=rng) for rng in (case.other_rng, *SPARE_GENERATORS))
+    assert case.n < 3 or any((other != first).any() for other in others)
 
 
 def all_equal(calls: list[Seen]) -> bool:

@@ -35,7 +35,8 @@ def mutants(source: str) -> Iterator[Mutant]:
 def _mutants_of(function: ast.FunctionDef, tree: ast.Module) -> Iterator[Mutant]:
     before = ast.unparse(function).splitlines()
     nodes = [node for statement in function.body for node in ast.walk(statement)]
-    for node in nodes:
+    annotations = [node.annotation for node in nodes if isinstance(node, ast.AnnAssign)]
+    for node in [node for node in nodes if node not in annotations]:
         for replacement in _replacements(node):
             # Copying with a memo that already maps the node puts the replacement in its place.
             changed = copy.deepcopy(tree, {id(node): replacement})

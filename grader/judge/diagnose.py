@@ -39,6 +39,8 @@ def diagnose_obstacle(trial: Trial, assignment: Assignment, session: Session) ->
 def diagnose(trial: Trial, bank: StepBank, session: Session) -> Message | None:
     """The result carries nothing that the submission said, so it is safe for a carried run."""
     step = trial.step
+    if _parameters_swapped(trial, bank, session):
+        return _wrong_signature(step, ", ".join(session.program.parameters[step.name]))
     if step.signatures:
         seen = list(_seen(trial, bank))
         for id, matches in step.signatures.items():
@@ -67,8 +69,6 @@ def diagnose(trial: Trial, bank: StepBank, session: Session) -> Message | None:
         return message("results-swapped")
     if _always(wrong, lambda gave, due: agree(list(leaves(gave)), list(leaves(due)))):
         return message("wrong-shape")
-    if _parameters_swapped(trial, bank, session):
-        return _wrong_signature(step, ", ".join(session.program.parameters[step.name]))
     return None
 
 

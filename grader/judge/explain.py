@@ -18,7 +18,8 @@ from grader.submission.source import Submission
 from grader.values import Plain, literal, unpack
 
 _SHOWN_LENGTH = 500
-_SHOWN_CALLS = 4
+_SHOWN_CALLS = 3
+_NUMPY = "import numpy as np"
 _PRINTS_BEFORE_IT_ENDS = ("timeout", "recursion", "memory")
 
 
@@ -46,7 +47,8 @@ def counterexample(
     unrun = failure and failure.kind in ("syntax", "undefined", "stub", "uncompilable")
     calls = [] if unrun else [_call(step, miss, e) for e in miss.exchanges[-_SHOWN_CALLS:]]
     place = (failure.place or session.program.functions.get(step.name)) if failure else None
-    return Counterexample(calls, notes, submission.locate(place))
+    lacks_numpy = any("np." in c.call for c in calls) and _NUMPY not in submission.files[0].text
+    return Counterexample(_NUMPY * lacks_numpy, calls, notes, submission.locate(place))
 
 
 def _with_printed(step: Step, miss: Miss, session: Session) -> Miss:

@@ -46,8 +46,8 @@ class Outline:
                 if not _reach(statement.calls, links) & self.steps:
                     gives |= reached & containers
                     gives.add("*" if reached & _BINDS_ANYTHING else "?")
-            elif getattr(statement.node, "decorator_list", None):
-                gives.add("*")  # a decorator may register it somewhere
+            elif any(getattr(statement.node, part, None) for part in ("decorator_list", "bases")):
+                gives.add("*")  # a decorator or a base class may register it somewhere
             for name in gives:
                 providers[name].append(statement)
             bound[statement.file] |= statement.binds
@@ -91,7 +91,7 @@ def is_stub(node: ast.stmt) -> bool:
 def _may_hold_state(statement: Statement) -> bool:
     value = getattr(statement.node, "value", None)
     constant = isinstance(value, ast.Constant | ast.Lambda | ast.UnaryOp)
-    return not (constant or statement.defines or isinstance(statement.node, IMPORTS))
+    return not (constant or isinstance(statement.node, (*FUNCTIONS, *IMPORTS)))
 
 
 def _helper_names(modules: list[str], trees: list[list[ast.stmt]]) -> set[str]:

@@ -125,4 +125,6 @@ def _bound(node: ast.AST) -> Iterator[str]:
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             yield node.id
         elif not isinstance(node, ast.Lambda | ast.comprehension):
+            if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+                yield node.name
             waiting += ast.iter_child_nodes(node)

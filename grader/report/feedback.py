@@ -57,6 +57,8 @@ def _lines(step: StepReport) -> Iterator[Line]:
         yield Line("diagnosis", step.diagnosis.message)
     if not (example := step.counterexample):
         return
+    if example.setup:
+        yield Line("code", example.setup)
     if example.calls:
         yield Line("quote", f"# {step.name}({', '.join(step.parameters)})")
     for call in example.calls:

@@ -37,8 +37,12 @@ class Call(Struct):
 
 
 class Counterexample(Struct):
-    """The calls that show a failure, in order, and what is wrong with their results."""
+    """The calls that show a failure, in order, and what is wrong with their results.
 
+    `setup` is a line that the calls need and the submission lacks, or empty.
+    """
+
+    setup: str
     calls: list[Call]
     notes: list[Message]
     location: Location | None

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.mistake import mistake
 from reference import hebb as right
@@ -96,7 +97,7 @@ def in_both_rules(id: str) -> Callable[[Callable[..., Array]], Callable[..., Arr
     return lambda rule: mistake("hebb_update", id)(mistake("signal_hebb_update", id)(rule))
 
 
-def changed(weights: Array, rate: float, table: Array) -> Array:
+def changed(weights: Array, rate: float, table: NDArray[Any]) -> Array:
     return weights + rate * table
 
 
@@ -156,7 +157,7 @@ def divided(result: Array, measure: Callable[[Array], Any]) -> Array:
     size = measure(result)
     if not np.all(size):
         raise ZeroDivisionError  # programs guard against this in many ways
-    return result / np.asarray(size, dtype=float)
+    return np.asarray(result / size)
 
 
 @in_both_rules("unasked-normalising")

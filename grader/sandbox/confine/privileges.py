@@ -31,10 +31,6 @@ def leave_root(scratch: Path, *, keep_reading: bool) -> bool:
     Python is often installed under root's home, where `nobody` cannot look. `keep_reading` keeps
     the one power that gets past file modes; Landlock still decides what may be read.
     """
-    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
-    powers = (ctypes.c_uint32 * 6)()
-    _libc.capget(header, powers)
-    kept = (powers[1] & _DAC_READ_SEARCH or powers[1] & _DAC_OVERRIDE) if keep_reading else 0
     _prctl(_SET_KEEPCAPS, 1)
     try:
         os.chown(scratch, NOBODY, NOBODY)
@@ -43,6 +39,10 @@ def leave_root(scratch: Path, *, keep_reading: bool) -> bool:
         os.setuid(NOBODY)
     except OSError:
         os.chown(scratch, 0, 0)
+    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
+    powers = (ctypes.c_uint32 * 6)()
+    _libc.capget(header, powers)
+    kept = (powers[1] & _DAC_READ_SEARCH or powers[1] & _DAC_OVERRIDE) if keep_reading else 0
     if _libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
         raise OSError(ctypes.get_errno(), "could not give up root's capabilities")
     return os.getuid() == NOBODY

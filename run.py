@@ -1,0 +1,44 @@
+"""Sets up a virtual environment in .venv, then runs something in it. Needs only Python 3.11+.
+
+python run.py demo      any neurograde command
+python run.py test      the tests; further words go to pytest
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+
+
+def set_up(extras: str) -> None:
+    """Install the kit, unless that was done since pyproject.toml last changed."""
+    wanted = (ROOT / "pyproject.toml").read_bytes()
+    stamp = ENVIRONMENT / f"installed{extras}"
+    if stamp.is_file() and stamp.read_bytes() == wanted:
+        return
+    print(f"Setting up {ENVIRONMENT} ...", file=sys.stderr)
+    if not (ENVIRONMENT / "pyvenv.cfg").exists() or not any(PROGRAMS.glob("pip*")):
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    install = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "-e", f".{extras}"]
+    if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed; pip's message is above.")
+    stamp.write_bytes(wanted)
+
+
+def main(words: list[str]) -> int:
+    if words[:1] == ["test"]:
+        set_up("[dev]")
+        return subprocess.call(
+            [PROGRAMS / "python", "-m", "pytest", "-n", "auto", *words[1:]], cwd=ROOT
+        )
+    set_up("")
+    return subprocess.call([PROGRAMS / "neurograde", *words])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
