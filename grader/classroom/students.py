@@ -62,6 +62,10 @@ class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     problem: Note | None = None  # why there is nothing to grade
     notes: tuple[Note, ...] = ()  # worth a look, but no obstacle
 
+    @property
+    def label(self) -> str:
+        return self.name if self.name == self.id else f"{self.name} ({self.id})"
+
     def as_moodle_team(self) -> "Student":
         """The same, once Moodle's number has turned out to be a group's."""
         if self.lms != "moodle":

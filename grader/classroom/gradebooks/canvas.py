@@ -67,6 +67,7 @@ class CanvasGradebook(Gradebook):
         title = self.table.header[self._assignment]
         return [
             f'In Canvas, choose "Import" under "Grades". Only "{title}" changes.',
+            "If you have excused anybody since exporting the gradebook, export it again first.",
             "Canvas applies its own late policy, if the course has one, on top of these grades.",
         ]
 

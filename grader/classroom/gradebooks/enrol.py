@@ -56,7 +56,7 @@ def _complete(roster: dict[str, Student], gradebook: Gradebook) -> set[str]:
             "or group? People are matched by number, login or e-mail address, never by name."
         )
     absent = {s.key: s.id for s in roster.values() if s.lms == gradebook.lms and not s.digest}
-    ids = Ids(roster.values())
+    ids = Ids(roster)
     listed = set()
     for person, student in pairs:
         if student is None:
@@ -75,7 +75,10 @@ def _complete(roster: dict[str, Student], gradebook: Gradebook) -> set[str]:
 
 
 def _described(student: Student, person: Person) -> Student:
-    student = replace(student, worksheet_date=person.date or student.worksheet_date)
+    # Where earlier work stands, the worksheet's date is that of the later, unusable work.
+    stands = student.worksheet_date and any(note.kind == "kept" for note in student.notes)
+    if person.date and not stands:
+        student = replace(student, worksheet_date=person.date)
     if not student.team:
         student = replace(student, name=person.name, group=person.group or student.group)
     return _flagged(student, _DRAFT, person.draft)

@@ -103,15 +103,14 @@ class Worksheet(Gradebook):
 
 def write_feedback_zip(
     target: Path | IO[bytes], roster: Sequence[Student], pages: Mapping[str, Path]
-) -> int:
-    """Pack the pages, given by id, of those who came from Moodle. Returns how many."""
+) -> None:
+    """Pack the pages, given by id, of those who came from Moodle."""
     students = [s for s in roster if s.lms == "moodle" and s.key.isdecimal() and s.id in pages]
     with ZipFile(target, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         for student in students:
             label = _folder_name(student.name).lstrip(".~ ") or "Participant"
             folder = f"{label}_{student.key}_assignsubmission_file_"
             archive.write(pages[student.id], f"{folder}/feedback.html")
-    return len(students)
 
 
 def _people(table: Table) -> list[Person]:

@@ -19,8 +19,8 @@ _DOWNLOAD_COPY_MARK = re.compile(r"( ?\(\d+\))?\.zip(?=/|$)| \(\d+\)(?=/|$)", re
 class Ids:
     """Ids that are safe as file names and as cells, and differ even where case is ignored."""
 
-    def __init__(self, students: Iterable[Student]) -> None:
-        self._taken = {_folded(student.id) for student in students}
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(map(_folded, taken))
 
     def new(self, wanted: str) -> str:
         safe = _UNSAFE.sub("_", wanted).encode()[:MAX_ID_BYTES].decode(errors="ignore")
@@ -44,7 +44,7 @@ def merge(
     """
     roster = {_identity(student): student for student in earlier if student.digest}
     absent = {(student.lms, student.id): student for student in earlier if not student.digest}
-    ids = Ids(earlier)
+    ids = Ids(student.id for student in earlier)
     for download in _by_origin(arrivals):
         batch = _batch(list(roster.values()), download, update)
         namesakes = {s.key.casefold(): s for s in roster.values() if s.lms == "folders"}

@@ -9,7 +9,6 @@ from grader.classroom.dates import parse_time
 from grader.classroom.spreadsheet import bad_cell
 from grader.classroom.students import Student
 from grader.errors import InputError
-from grader.text import inert
 
 # More time, a new deadline, or True for as long as it takes.
 Extension = timedelta | datetime | bool
@@ -44,6 +43,20 @@ class Policy:
 @dataclass(frozen=True)
 class Lateness:
     by: timedelta | None  # Canvas does not say
+
+    def __str__(self) -> str:
+        if self.by is None:
+            return "yes"
+        hours, minutes = divmod(math.ceil(self.by / timedelta(minutes=1)), 60)
+        parts = zip((*divmod(hours, 24), minutes), ("d", "h", "min"), strict=True)
+        return " ".join(f"{count} {unit}" for count, unit in parts if count)
+
+
+def parse_policy(deadline: str, penalty: str) -> Policy:
+    """Either may be empty."""
+    return Policy(
+        parse_deadline(deadline) if deadline else None, parse_penalty(penalty) if penalty else None
+    )
 
 
 def parse_deadline(text: str) -> datetime:
@@ -92,7 +105,7 @@ def _marked_lateness(student: Student, extension: Extension, policy: Policy) -> 
         return None
     if policy.penalty and policy.penalty.period:
         raise InputError(
-            f"Canvas marks {_who(student)} as late but does not say by how much. "
+            f"Canvas marks {student.label} as late but does not say by how much. "
             "Use a penalty that is charged once, such as 20%."
         )
     return Lateness(None)
@@ -118,14 +131,10 @@ def _submitted(student: Student, deadline: datetime) -> datetime:
         else "Files' own dates prove nothing, so pass --deadline none"
     )
     raise InputError(
-        f"The deadline cannot be applied: nothing says when {_who(student)} handed in. "
+        f"The deadline cannot be applied: nothing says when {student.label} handed in. "
         f'{remedy}, or give this student an override or the extension "yes".'
     )
 
 
 def _in_zone_of(deadline: datetime, time: datetime) -> datetime:
     return time.replace(tzinfo=time.tzinfo or deadline.tzinfo)
-
-
-def _who(student: Student) -> str:
-    return inert(f"{student.name} ({student.id})")

@@ -1,0 +1,70 @@
+"""Add what a request brings to what a results folder remembers."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from grader import i18n
+from grader.classroom.folder import KeptGradebook, Ledger, ResultsFolder, Settings
+from grader.classroom.gradebooks.enrol import enrol, read_gradebook
+from grader.classroom.gradebooks.gradebook import Gradebook
+from grader.classroom.intake.roster import Ids
+from grader.classroom.intake.sources import Intake, read_sources
+from grader.classroom.intake.tree import disk_name
+from grader.classroom.run.request import Request
+from grader.errors import InputError
+
+
+@dataclass(frozen=True)
+class Admission:
+    ledger: Ledger
+    gradebooks: dict[KeptGradebook, Gradebook]
+    superseded: set[str]  # names of uploads that are no longer made
+    ignored: list[str]
+
+
+def admit(request: Request, folder: ResultsFolder, assignment: str) -> Admission:
+    """Nothing counts until the new ledger is written."""
+    earlier = folder.read_ledger() if folder.has_class else _new_ledger(request)
+    if request.sources and earlier.synthetic != request.synthetic:
+        kind = "the demo's synthetic class" if earlier.synthetic else "a real class"
+        raise InputError(f"{folder.path} holds {kind}. Name another folder.")
+    intake = _intake(request, folder, assignment)
+    gradebooks = _gradebooks(request, folder, earlier, assignment)
+    roster = enrol(earlier.roster, intake.students, [*gradebooks.values()], update=request.update)
+    settings = replace(earlier.settings, **request.settings)
+    superseded = {kept.name for kept in earlier.gradebooks} - {kept.name for kept in gradebooks}
+    ledger = Ledger(settings, earlier.synthetic, roster, list(gradebooks))
+    return Admission(ledger, gradebooks, superseded, intake.ignored)
+
+
+def _new_ledger(request: Request) -> Ledger:
+    language = i18n.system_language()
+    # Excel expects semicolons wherever the decimal mark is a comma.
+    return Ledger(Settings(language=language, semicolons=language != "en"), request.synthetic)
+
+
+def _intake(request: Request, folder: ResultsFolder, assignment: str) -> Intake:
+    if folder.path.resolve() in [source.resolve() for source in request.sources]:
+        raise InputError(f"{folder.path} cannot be both the submissions and the results.")
+    return read_sources(request.sources, assignment, folder.vault, leave_out=[folder.path])
+
+
+def _gradebooks(
+    request: Request, folder: ResultsFolder, earlier: Ledger, assignment: str
+) -> dict[KeptGradebook, Gradebook]:
+    """Earlier ones are filled in again, or their uploads would go stale unnoticed."""
+    column = request.column or next((k.column for k in earlier.gradebooks if k.column), None)
+    paths = dict.fromkeys(request.gradebooks)
+    given = {path: read_gradebook(path, [assignment], column) for path in paths}
+    gradebooks = {}
+    for kept in earlier.gradebooks:
+        gradebook = read_gradebook(folder.vault.path(kept.digest), [assignment], kept.column)
+        gradebook.forget_dates()
+        if not any(new.supersedes(gradebook) for new in given.values()):
+            gradebooks[kept] = gradebook
+    names = Ids(kept.name for kept in gradebooks)
+    for path, gradebook in given.items():
+        name = names.new(disk_name(path.with_suffix("")))
+        gradebooks[KeptGradebook(name, folder.vault.put(path.read_bytes()), column)] = gradebook
+    return gradebooks

@@ -1,0 +1,50 @@
+"""One student's files in; a report, a feedback page and an outcome out."""
+
+from msgspec.structs import replace
+
+from grader import i18n
+from grader.bank.store import bank_for
+from grader.classroom.outcome import Outcome, summarise
+from grader.classroom.output.feedback_page import render_feedback
+from grader.classroom.run.job import Job, Terms
+from grader.classroom.run.shape import shape_of
+from grader.errors import InputError
+from grader.exercise import find_stored
+from grader.files import write_atomically
+from grader.judge.grade import grade as judge
+from grader.report import storage
+from grader.report.record import Report
+from grader.report.wording import word
+from grader.sandbox.launcher import Launcher
+from grader.submission.choose import choose
+from grader.submission.source import Submission
+
+
+class Marker:
+    def __init__(self, terms: Terms, launcher: Launcher) -> None:
+        self._terms = terms
+        self._launcher = launcher
+        self._bank = bank_for(find_stored(terms.folder.path))
+        i18n.use(terms.language, self._bank.exercise.folder)
+
+    def mark(self, job: Job) -> Outcome:
+        student, terms, assignment = job.student, self._terms, self._bank.assignment
+        try:
+            files = terms.folder.vault.work(student.digest)
+            submission = choose(files, assignment.name, assignment.steps)
+        except InputError as error:
+            stamp = terms.stamp(student, terms.grade(student, None, job.adjustment))
+            return Outcome(digest=student.digest, stamp=stamp, problem=str(error))
+        report = self._report(job, submission)
+        grade = terms.grade(student, report.score, job.adjustment)
+        storage.write(report, terms.folder.report(student.id))
+        page = render_feedback(student.name, report, submission, grade)
+        write_atomically(terms.folder.page(student.id), page.encode())
+        failed = any(step.status == "failed" for step in report.steps)
+        outcome = summarise(report, student.digest, shape_of(submission) if failed else "")
+        return replace(outcome, stamp=terms.stamp(student, grade))
+
+    def _report(self, job: Job, submission: Submission) -> Report:
+        if job.regrade:
+            return judge(submission, self._bank, self._launcher)
+        return word(storage.read(self._terms.folder.report(job.student.id)), self._bank.assignment)

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+from grader.cli.grade import run
+
+_SEED = 1  # the same page every time
+
+
+@click.command()
+@click.argument("folder", type=options.PATH, default="neurograde-demo", metavar="[DIR]")
+@options.assignment
+@options.language
+def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
+    """Grade a small synthetic class, to see what you get."""
+    from tempfile import TemporaryDirectory
+
+    from grader.classroom.demo import write_class
+    from grader.classroom.run.request import Request
+    from grader.exercise import find
+
+    assignment = assignment or "perceptron"
+    with TemporaryDirectory() as download:
+        write_class(find(assignment), Path(download))
+        request = Request(
+            out=folder,
+            sources=[Path(download)],
+            assignment=assignment,
+            seed=_SEED,
+            update=True,
+            settings={"language": lang} if lang else {},
+            unconfined=True,  # the code is the kit's own
+            synthetic=True,
+        )
+        run(request)
+    click.echo(f"\nOpen {(folder / 'index.html').resolve().as_uri()}")
