@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli import options
+from grader.cli.translated import TranslatedCommand
 from grader.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def _is_stdout(path: Path) -> bool:
         return False
 
 
-@click.command()
+@click.command(cls=TranslatedCommand)
 @click.argument("path", type=options.PATH, default=".")
 @options.assignment
 @click.option("--step", metavar="NAME", help="Check one step only.")
@@ -90,7 +91,10 @@ def check(
     passed, folder = passes(report, min_score), path if path.is_dir() else path.parent
     stdout_is_taken = _STDOUT in (json_path, junit)
     if not stdout_is_taken:
-        show(report, verbose=verbose or step is not None)
+        from grader.student.progress import for_stdout, practice_note
+
+        shown = for_stdout(report, verbose=verbose or step is not None)
+        click.echo("\n".join([shown, *practice_note(report, workspace.exercise)]))
     if json_path:
         from grader.report.storage import to_json
 
@@ -105,13 +109,6 @@ def check(
             report, folder, sys.stderr if stdout_is_taken else sys.stdout, passed=passed
         )
     raise SystemExit(0 if passed else 1)
-
-
-def show(report: "Report", *, verbose: bool) -> None:
-    from grader.report import terminal
-
-    unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    click.echo(terminal.render(report, unicode=unicode, verbose=verbose))
 
 
 def passes(report: "Report", min_score: float | None) -> bool:

@@ -1,10 +1,11 @@
 """The GitHub workflow and the GitLab pipeline that a hand-out carries."""
 
+import json
 from string import Template
 
 _GITHUB = """\
 # Checks your work on every push. This is advice: the official grade comes from your instructor.
-name: Check $assignment
+name: $title
 
 on: [push, workflow_dispatch]
 
@@ -39,7 +40,7 @@ jobs:
 
 _GITLAB = """\
 # Checks your work on every push. This is advice: the official grade comes from your instructor.
-check $assignment:
+$title:
   image: python:$python-slim
   timeout: 15 minutes
   script:
@@ -55,8 +56,9 @@ check $assignment:
 
 def ci_files(assignment_name: str) -> dict[str, str]:
     """The text of each file, by its path in the hand-out."""
+    title = json.dumps(f"Check {assignment_name}", ensure_ascii=False)  # quoted, as YAML wants
     templates = {".github/workflows/check.yml": _GITHUB, ".gitlab-ci.yml": _GITLAB}
     return {
-        path: Template(text).substitute(assignment=assignment_name, python="3.13")
+        path: Template(text).substitute(title=title, python="3.13")
         for path, text in templates.items()
     }
