@@ -21,7 +21,7 @@ _CHECKER_MODULES = {
     ".": "__init__ __main__ assignment errors exercise files i18n plotting properties results "
     "text values workspace",
     "bank": "__init__ fingerprint model store",
-    "cli": "__init__ check doctor hint options plot schema",
+    "cli": "__init__ check doctor hint options plot schema translated",
     "judge": "__init__ carry diagnose explain grade marking retry verdict",
     "report": "__init__ feedback github junit record storage terminal wording",
 }
@@ -111,6 +111,10 @@ class _Wheel(WheelFile):  # type: ignore[misc]
     """The same bytes whenever it is written, down to the RECORD that it adds by itself."""
 
     def writestr(self, name: str, data: bytes | str) -> None:
-        member = ZipInfo(name, _EARLIEST_ZIP_TIME)
-        member.external_attr = (stat.S_IFREG | 0o644) << 16
-        super().writestr(member, data, ZIP_DEFLATED)
+        super().writestr(undated(name), data, ZIP_DEFLATED)
+
+
+def undated(name: str) -> ZipInfo:
+    member = ZipInfo(name, _EARLIEST_ZIP_TIME)
+    member.external_attr = (stat.S_IFREG | 0o644) << 16
+    return member

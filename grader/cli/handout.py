@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("destination", metavar="DIR", type=options.PATH)
+@options.language
+@click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help="Other practice cases.")
+def handout(assignment: str, destination: Path, lang: str | None, seed: int | None) -> None:
+    """Write the students' folder; a zip, if DIR ends in .zip."""
+    from grader import exercise as exercises
+    from grader import i18n
+    from grader.publish.handout import write_handout
+
+    exercise = exercises.find(assignment)
+    i18n.use(lang or i18n.system_language(), exercise.folder)
+    write_handout(exercise, destination, seed)
+    click.echo(f"Wrote {click.format_filename(destination)}. Students start with its README.md.")

@@ -1,0 +1,98 @@
+"""A lesson as one HTML page that needs no network and no scripts."""
+
+import base64
+import hashlib
+import html
+import mimetypes
+from contextlib import suppress
+from pathlib import Path
+from string import Template
+from typing import Any
+from urllib.parse import unquote
+
+import matplotlib
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from grader import i18n
+from grader.bank.programs import Programs
+from grader.bank.store import cache_folder
+from grader.errors import InputError
+from grader.exercise import Exercise
+from grader.files import write_atomically
+from grader.plotting import Plot
+from grader.publish.paragraphs import translate_lesson
+from grader.student import figures
+from grader.values import fresh_arguments, plain
+
+_PAGE = Path(__file__).with_name("lesson.html")
+
+
+def lesson_page(exercise: Exercise) -> str | None:
+    source = exercise.folder / "lesson.md"
+    if not source.is_file():
+        return None
+
+    def formula(latex: str, options: dict[str, Any]) -> str:
+        try:
+            return convert(latex, display="block" if options["display_mode"] else "inline")
+        except Exception:  # latex2mathml's errors have no common base
+            raise InputError(f"{source}: the formula ${latex}$ cannot be read.") from None
+
+    markdown = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=formula)
+    tokens = markdown.parse(translate_lesson(source.read_text(encoding="utf-8"), i18n._))
+    plots = figures.declared(exercise, "PLOTS", "DIAGRAMS")
+    for line in tokens:
+        for image in [token for token in line.children or () if token.type == "image"]:
+            image.attrs["src"] = _embedded(unquote(str(image.attrs["src"])), exercise, plots)
+            if line.children == [image]:
+                line.children += _caption(image)
+    title = tokens[1].content if tokens and tokens[0].type == "heading_open" else exercise.name
+    return Template(_PAGE.read_text(encoding="utf-8")).substitute(
+        language=i18n.language(),
+        title=html.escape(title),
+        body=markdown.renderer.render(tokens, markdown.options, {}),
+    )
+
+
+def _caption(image: Token) -> list[Token]:
+    opening = Token("caption_open", "span", 1, attrs={"class": "caption", "aria-hidden": "true"})
+    return [opening, *(image.children or ()), Token("caption_close", "span", -1)]
+
+
+def _embedded(name: str, exercise: Exercise, plots: dict[str, Plot]) -> str:
+    if plot := plots.get(name.removesuffix(".png")):
+        kind, data = "image/png", _figure(plot, exercise)
+    elif (exercise.folder / name).is_file():
+        kind, data = mimetypes.guess_type(name)[0] or "", (exercise.folder / name).read_bytes()
+    else:
+        raise InputError(
+            f"{exercise.folder / 'lesson.md'}: the picture {name} is neither a file beside it "
+            "nor a figure in plots.py."
+        )
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def _figure(plot: Plot, exercise: Exercise) -> bytes:
+    programs = Programs(exercise)
+    sources = [
+        *sorted(exercise.folder.glob("*.py")),
+        *exercise.folder.glob(f"locale/{i18n.language()}.po"),
+        programs.path,
+        Path(figures.__file__),
+    ]
+    key = repr([plot.name, matplotlib.__version__, *(path.read_bytes() for path in sources)])
+    cached = cache_folder() / "figures" / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.png"
+    with suppress(OSError):
+        return cached.read_bytes()
+    with exercise.blaming_the_author():
+        png = figures.draw(
+            plot,
+            exercise,
+            lambda step, call: plain(programs.right(step.name)(*fresh_arguments(call))),
+        )
+    with suppress(OSError):
+        write_atomically(cached, png)
+    return png

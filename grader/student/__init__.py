@@ -1,0 +1,1 @@
+"""What a student does besides a plain check: watch, hints, plots, pytest and notebooks."""

@@ -1,0 +1,81 @@
+"""Figures of what a student's own code does."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.assignment import Step
+from grader.bank.model import Bank
+from grader.errors import InputError
+from grader.exercise import Exercise
+from grader.i18n import _
+from grader.judge.grade import grade
+from grader.plotting import Plot
+from grader.report.record import Report
+from grader.results import fits
+from grader.sandbox.launcher import Launcher
+from grader.sandbox.session import Session
+from grader.student import figures
+from grader.submission.source import Submission
+from grader.values import Plain
+
+_OWN_FAULT = ("failed", "not_attempted")
+
+
+class Picture(NamedTuple):
+    name: str
+    png: bytes | None
+    remark: str  # why there is no picture, or why it may mislead
+
+
+class _NoAnswerError(InputError):
+    """Names a step whose call failed, or gave a result of another form."""
+
+
+def pictures(
+    submission: Submission, bank: Bank, launcher: Launcher, only: str | None
+) -> Iterator[Picture]:
+    wanted = _wanted(bank.exercise, only)
+    report = grade(submission, bank, launcher)
+    with Session(launcher, submission.modules, list(bank.assignment.steps)) as session:
+        for plot in wanted:
+            session.reset()
+            yield _picture(plot, bank.exercise, session, _to_fix(plot, report))
+
+
+def _wanted(exercise: Exercise, only: str | None) -> list[Plot]:
+    plots = figures.declared(exercise, "PLOTS")
+    if not plots:
+        raise InputError(_("The assignment {name} has no plots.").format(name=exercise.name))
+    if only is not None and only not in plots:
+        text = _("There is no plot {name}. The plots are: {names}.")
+        raise InputError(text.format(name=only, names=", ".join(plots)))
+    return [plots[only]] if only else list(plots.values())
+
+
+def _to_fix(plot: Plot, report: Report) -> list[str]:
+    """The steps that the plot depends on and that do not pass, in the order of the work."""
+    needed = {*plot.needs}.union(*(s.blocked_by for s in report.steps if s.name in plot.needs))
+    return [s.name for s in report.steps if s.name in needed and s.status in _OWN_FAULT]
+
+
+def _picture(plot: Plot, exercise: Exercise, session: Session, to_fix: list[str]) -> Picture:
+    def answer(step: Step, call: bytes) -> Plain:
+        [reply] = session.run(step.name, [call])
+        if reply.failure or not fits(reply.value, step.form(call)):
+            raise _NoAnswerError(step.name)
+        return reply.value
+
+    steps = ", ".join(to_fix)
+    try:
+        with exercise.blaming_the_author():
+            png = figures.draw(plot, exercise, answer)
+    except Exception as error:
+        if to_fix:  # which also excuses a figure that chokes on wrong answers
+            text = _("Not drawn. First get these steps to pass: {steps}")
+            return Picture(plot.name, None, text.format(steps=steps))
+        if isinstance(error, _NoAnswerError):
+            text = _("Not drawn: `{step}` passes its checks, but fails on this plot's data.")
+            return Picture(plot.name, None, text.format(step=error))
+        raise
+    text = _("It may look wrong until these steps pass: {steps}")
+    return Picture(plot.name, png, text.format(steps=steps) if to_fix else "")

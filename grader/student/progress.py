@@ -1,0 +1,42 @@
+"""Where a student stands, in words."""
+
+import sys
+
+from grader.exercise import SHELVES, Exercise
+from grader.i18n import _
+from grader.report import terminal
+from grader.report.record import Report
+from grader.text import inert
+
+_BAR_WIDTH = 20
+
+
+def for_stdout(report: Report, *, verbose: bool) -> str:
+    unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+    return terminal.render(report, unicode=unicode, verbose=verbose)
+
+
+def practice_note(report: Report, exercise: Exercise) -> list[str]:
+    """A line for a hand-out's checker, and none for the instructor's."""
+    if exercise.folder.parent != SHELVES[1]:
+        return []
+    text = _("{file} was checked on practice cases. The official cases differ.")
+    return [text.format(file=file_checked(report))]
+
+
+def file_checked(report: Report) -> str:
+    return inert(report.submission.file).replace("\n", " ")
+
+
+def progress_bar(report: Report) -> str:
+    steps = [step for step in report.steps if not step.bonus] or report.steps
+    passed = sum(step.status == "passed" for step in steps)
+    bar = "#" * (_BAR_WIDTH * passed // len(steps))
+    return f"[{bar:-<{_BAR_WIDTH}}] {passed}/{len(steps)}"
+
+
+def nothing_to_fix(report: Report) -> list[str]:
+    lines = [_("There is nothing to fix.")]
+    if left := [step.name for step in report.steps if step.status != "passed"]:
+        lines.append(_("Optional steps that are left: {steps}").format(steps=", ".join(left)))
+    return lines

@@ -1,0 +1,60 @@
+"""What a hand-out's test file is made of. Its pytest.ini also loads this as a plugin."""
+
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+from grader.bank.store import bank_for
+from grader.errors import InputError
+from grader.judge.grade import grade
+from grader.report.feedback import remark, step_text
+from grader.report.record import Report
+from grader.report.wording import location_text
+from grader.sandbox.launcher import launch
+from grader.text import inert
+from grader.workspace import Workspace, open_workspace
+
+
+def pytest_configure() -> None:
+    sys.dont_write_bytecode = True  # leaves no __pycache__ among the student's files
+
+
+class Steps:
+    """The steps of the work beside a test file, graded once for all its tests."""
+
+    def __init__(self, test_file: str) -> None:
+        self._folder = Path(test_file).parent
+
+    @property
+    def names(self) -> list[str]:
+        try:
+            return list(self._open().exercise.assignment.steps)
+        except InputError as error:
+            problem = inert(str(error))
+        pytest.exit(problem)
+
+    def check(self, name: str) -> None:
+        __tracebackhide__ = True
+        if isinstance(report := self._report, str):
+            pytest.fail(report, pytrace=False)
+        step = next(step for step in report.steps if step.name == name)
+        if step.bonus and step.status == "not_attempted":
+            pytest.skip(remark(step))
+        if step.status != "passed":
+            place = [f"({inert(location_text(step.location))})"] if step.location else []
+            pytest.fail("\n".join([step_text(step), *place]), pytrace=False)
+
+    def _open(self) -> Workspace:
+        """Anew each time, since another hand-out's tests may have changed the language."""
+        return open_workspace(self._folder, None, None)
+
+    @cached_property
+    def _report(self) -> Report | str:
+        try:
+            with launch() as launcher:
+                workspace = self._open()
+                return grade(workspace.submission(), bank_for(workspace.exercise), launcher)
+        except InputError as error:
+            return inert(str(error))
