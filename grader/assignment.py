@@ -76,7 +76,7 @@ class Step:
 
     def agrees(self, cases: str, title: str, *, points: int, invariant: bool = False) -> None:
         """Add a check that the step gives the reference's answers on `cases`."""
-        self.checks.append(Check(f"agrees_on_{cases}", title, cases, points, invariant, None))
+        self._add(Check(f"agrees_on_{cases}", title, cases, points, invariant, None))
 
     def check(
         self, cases: str, *, points: int, invariant: bool = False
@@ -85,10 +85,17 @@ class Step:
 
         def add(body: Property) -> Property:
             title = " ".join((inspect.getdoc(body) or "").split())
-            self.checks.append(Check(body.__name__, title, cases, points, invariant, body))
+            self._add(Check(body.__name__, title, cases, points, invariant, body))
             return body
 
         return add
+
+    def _add(self, check: Check) -> None:
+        if type(check.points) is not int or check.points < 0:
+            raise ValueError("points are whole numbers, 0 or more")
+        if any(other.name == check.name for other in self.checks):
+            raise ValueError(f"{self.name} already has a check {check.name}; rename or remove one")
+        self.checks.append(check)
 
     def mistake(self, id: str, message: str, *, signature: Signature | None = None) -> None:
         """Word a known mistake. Random or endless ones are recognised by a `signature`."""

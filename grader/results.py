@@ -51,20 +51,25 @@ def coerce(value: Plain, form: Form) -> Any:
             return [coerce(item, form.item) for item in value]
         if isinstance(form, tuple | list) and len(form) == len(value):
             return type(form)(map(coerce, value, form))
-    finite = isinstance(value, int | float) and math.isfinite(value)
-    if finite and form in (float, int, bool) and form(value) == value:
+    if form in (float, int, bool) and _has_shape(value, ()) and form(value) == value:
         return form(value)
     raise MalformedError
 
 
 def _array(value: Plain, shape: tuple[int, ...]) -> Any:
-    try:
-        array = np.array(value)
-    except ValueError:  # ragged
-        raise MalformedError from None
-    if array.shape != shape or array.dtype.kind not in "biuf" or not np.isfinite(array).all():
+    if not _has_shape(value, shape):  # first, since NumPy would make something of anything
         raise MalformedError
-    return array.astype(float)
+    return np.array(value, dtype=float)
+
+
+def _has_shape(value: Plain, shape: tuple[int, ...]) -> bool:
+    if not shape:
+        return isinstance(value, int | float) and math.isfinite(value)
+    if not isinstance(value, list) or len(value) != shape[0]:
+        return False
+    if len(shape) == 1:
+        return set(map(type, value)) <= {float, int, bool} and all(map(math.isfinite, value))
+    return all(_has_shape(row, shape[1:]) for row in value)
 
 
 def fits(value: Plain, form: Form) -> bool:

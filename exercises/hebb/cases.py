@@ -277,7 +277,7 @@ ALWAYS = {
             sizes=sizes, scale=0.5, rng=Code(f"np.random.default_rng({seed})"),
             other_rng=Code(f"np.random.default_rng({seed + 1})"),
         )
-        for seed, sizes in ((0, [15, 20]), (2, [9] * 4), (4, [2] * 12))
+        for seed, sizes in ((0, [10, 13]), (2, [8] * 4), (4, [2] * 12), (6, [33, 4]))
     ],
     "sums": [dict(s=s) for s in (0.0, 500.0, -500.0, 1, -2, 1e-7)],
     "sum_vectors": [dict(s=np.linspace(-25, 25, 101))],

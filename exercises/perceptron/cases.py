@@ -263,14 +263,14 @@ _LONG_CARD = dict(weights=np.zeros(1), x=np.ones(1), target=1, threshold=0.5)
 ALWAYS = {
     "starts": [
         dict(
-            n=300, centre=0.5, spread=0.25, rng=Code(f"np.random.default_rng({seed})"),
+            n=130, centre=0.5, spread=0.25, rng=Code(f"np.random.default_rng({seed})"),
             other_rng=Code(f"np.random.default_rng({seed + 1})"),
         )
-        for seed in (0, 2, 4)
+        for seed in range(0, 12, 2)
     ],
     "wide_cards": [
         dict(
-            weights=_rng.integers(1, 9, 300) / 8, x=np.ones(300), threshold=150.0, target=1,
+            weights=_rng.integers(1, 9, 130) / 8, x=np.ones(130), threshold=70.0, target=1,
             out=0, rate=16.0,
         )
     ],

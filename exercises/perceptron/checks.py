@@ -402,6 +402,24 @@ training.agrees("real_tables", "Works for larger tables of real inputs.", points
 training.mistake(
     "single-pass", "Only one epoch is run. Learning a later card can spoil an earlier one."
 )
+
+
+def no_epoch_cap(calls: list[Seen]) -> bool:
+    """Right where training converges in time; where it does not, it goes on."""
+
+    def goes_on(call: Seen) -> bool:
+        longer = call.gave is not None and call.gave[1][: call.case.max_epochs] == call.due[1]
+        return call.due[1][-1] != 0 and (call.endless or longer)
+
+    wrong = [call for call in calls if not close(call.gave, call.due)]
+    return any(call.endless for call in wrong) and all(map(goes_on, wrong))
+
+
+training.mistake(
+    "no-cap",
+    "The loop ignores `max_epochs`, so it never ends on cards that cannot be learnt.",
+    signature=no_epoch_cap,
+)
 training.mistake("one-epoch-short", "Training gives up one epoch before `max_epochs`.")
 training.mistake("one-epoch-extra", "Training runs one epoch more than `max_epochs` allows.")
 training.mistake(

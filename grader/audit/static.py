@@ -1,20 +1,27 @@
 """What can be checked by reading an assignment's files."""
 
+import ast
 import doctest
 import inspect
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from grader.assignment import Step
 from grader.bank.programs import Programs
 from grader.exercise import Exercise
 
 TOTAL_POINTS = 100
+_NOT_HANDED_OUT = re.compile(
+    r"(from|import) (\.|reference|exercises|hypothesis|grader\.strategies)"
+)
 
 
 def faults(exercise: Exercise) -> Iterator[str]:
     steps, programs = exercise.assignment.steps.values(), Programs(exercise)
     if (total := sum(step.points for step in steps if not step.bonus)) != TOTAL_POINTS:
         yield f"checks.py: the points add up to {total}. Make them {TOTAL_POINTS}, bonus aside."
+    yield from _import_faults(exercise)
     stub = vars(exercise.load(exercise.folder / "stub.py"))
     answers = stub | {step.name: programs.right(step.name) for step in steps}
     for step in steps:
@@ -26,6 +33,14 @@ def faults(exercise: Exercise) -> Iterator[str]:
             if tuple(inspect.signature(function).parameters) != step.parameters:
                 yield f"{file}: `{step.name}` should take ({', '.join(step.parameters)})."
         yield from _example_faults(step.name, inspect.getdoc(stub[step.name]) or "", answers)
+
+
+def _import_faults(exercise: Exercise) -> Iterator[str]:
+    for path in filter(Path.is_file, (exercise.folder / n for n in ("checks.py", "plots.py"))):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            line = ast.unparse(node) if isinstance(node, ast.Import | ast.ImportFrom) else ""
+            if _NOT_HANDED_OUT.match(line):
+                yield f"{path.name}: students get this file without the others. Remove `{line}`."
 
 
 def _declaration_faults(step: Step, programs: Programs) -> Iterator[str]:

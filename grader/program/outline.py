@@ -33,6 +33,8 @@ class Outline:
             for name in definition.parts.keys() - self.steps:
                 changed_by[name] |= definition.changes
         containers = {name for s in self.statements if _may_hold_state(s) for name in s.binds}
+        imports = [s for s in self.statements if isinstance(s.node, IMPORTS) and not s.reads]
+        libraries = {name for s in imports for name in s.binds}  # `np.append` fills nothing
 
         providers: dict[str, list[Statement]] = defaultdict(list)
         bound: dict[int, set[str]] = defaultdict(lambda: set(vars(builtins)))
@@ -42,7 +44,8 @@ class Outline:
                 reached = _reach(statement.reads, links)
                 if statement.calls & self.steps:
                     gives -= bound[statement.file]  # `predict = predict(...)` shows off a result
-                gives |= statement.changes.union(*(changed_by[name] for name in reached))
+                changed = statement.changes.union(*(changed_by[name] for name in reached))
+                gives |= changed - libraries
                 if not _reach(statement.calls, links) & self.steps:
                     gives |= reached & containers
                     gives.add("*" if reached & _BINDS_ANYTHING else "?")

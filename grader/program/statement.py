@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import dis
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from types import CodeType
@@ -10,6 +11,7 @@ from types import CodeType
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+_FILLING = {"add", "append", "extend", "insert", "setdefault", "update"}
 
 
 @dataclass(eq=False)
@@ -62,6 +64,8 @@ def _described(statement: Statement, helpers: set[str]) -> Statement:
     for inner in inside:
         if isinstance(inner, ast.Call):
             statement.calls |= _reads([inner.func], globals_used, helpers)
+            if isinstance(inner.func, ast.Attribute) and inner.func.attr in _FILLING:
+                statement.changes |= _root(inner.func) & globals_used
         elif isinstance(inner, ast.For | ast.While):
             statement.loops.append(inner)
         elif isinstance(inner, ast.Global):
@@ -102,7 +106,10 @@ def _reads(nodes: Iterable[ast.AST], globals_used: set[str], helpers: set[str]) 
 
 
 def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+    """The global names that `code` uses. A parameter or an attribute may be spelt like one."""
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS"):
+            yield instruction.argval
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names(constant)

@@ -47,7 +47,11 @@ class Process:
             launcher.stop()
             trace = self._read_trace().decode(errors="replace")
             raise GraderError(f"the sandbox did not start:\n{trace}") from None
-        self.confinement = msgspec.structs.replace(own, layers=own.layers + launcher.layers)
+        no_processes = (
+            own.processes or "job-object" in launcher.layers
+        )  # Windows has no fork to try
+        layers = own.layers + launcher.layers
+        self.confinement = Confinement(layers, own.files, own.network, no_processes)
         self._room = limits.STEP_REPLIES_SIZE
         self._watchdog = Watchdog(self._pid, launcher.scratch)
         self._watchdog.start()

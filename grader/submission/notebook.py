@@ -1,5 +1,6 @@
 """Python out of notebooks and their exports. Magics and shell lines are never run."""
 
+import json
 import re
 from collections.abc import Iterable
 from itertools import accumulate
@@ -28,8 +29,9 @@ class _Notebook(msgspec.Struct):
 
 
 def code_cells(text: str) -> list[str]:
-    """Raises msgspec.DecodeError if `text` is not a notebook."""
-    notebook = msgspec.json.decode(text, type=_Notebook)
+    """Raises ValueError if `text` is not a notebook."""
+    # The standard parser, since outputs in real notebooks hold NaN and halves of surrogate pairs.
+    notebook = msgspec.convert(json.loads(text), _Notebook)
     cells = [cell for sheet in (notebook, *notebook.worksheets) for cell in sheet.cells]
     return [_cell_text(cell) for cell in cells if cell.cell_type == "code"]
 
@@ -44,13 +46,18 @@ def from_cells(name: str, module: str, cells: Iterable[str]) -> list[SourceFile]
     """The notebook as one file, then the files that it would write with `%%writefile`."""
     texts, written = [], []
     for cell in cells:
-        cell = cell.replace("\r\n", "\n").replace("\0", "")
+        cell = as_typed(cell.encode(errors="replace").decode())
         texts.append(python_in(cell).rstrip("\n") + "\n")
         magic = _RUNS_ITS_BODY.match(cell)
         if magic and magic[1].endswith("file") and (target := re.search(r"(\w+)\.py\b", magic[2])):
             written.append(SourceFile(name, target[1], texts[-1]))
     starts = accumulate((text.count("\n") for text in texts[:-1]), initial=1)
     return [SourceFile(name, module, "".join(texts), tuple(starts)), *written]
+
+
+def as_typed(text: str) -> str:
+    """Without what editors, web pages and messengers add: other line ends, and unseen spaces."""
+    return re.sub("[\0\u200b\ufeff]", "", re.sub("\r\n?", "\n", text)).replace("\xa0", " ")
 
 
 def from_script(text: str) -> str:

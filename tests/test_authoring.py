@@ -1,0 +1,66 @@
+"""A new assignment works as it stands, and its author's mistakes are named with their fix."""
+
+import shutil
+
+import pytest
+
+from tests.command import ROOT, neurograde, report_of
+
+
+@pytest.fixture(scope="module")
+def fresh(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("author") / "scaling"
+    assert neurograde("new", folder).returncode == 0
+    return folder
+
+
+def test_a_new_assignment_passes_its_audit_and_grades(fresh):
+    assert neurograde("audit", fresh.name, "--seeds", 1, cwd=fresh.parent).returncode == 0
+    report = report_of(fresh / "reference.py", "-a", fresh)
+    assert (report["assignment"], report["score"]) == ("scaling", 100)
+
+
+def test_the_example_passes_its_audit():
+    result = neurograde("audit", ROOT / "examples" / "adaline", "--seeds", 1)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("name", ["scaling", "hebb", "random", "lab 3"])
+def test_a_name_that_cannot_be_used_is_refused(fresh, name):
+    assert neurograde("new", name, cwd=fresh.parent).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "advice"),
+    [
+        ("checks.py", "points=20", "points=25", "checks.py: the points add up to 105"),
+        ("checks.py", "points=20", "points=20.5", "checks.py, line"),
+        ("checks.py", "points=20", "pionts=20", "checks.py, line"),
+        ("checks.py", "returns=float", "returns=float,,", "checks.py, line"),
+        ("checks.py", "returns=float", "returns=Array(2)", "does not fit the step's `returns`"),
+        ("checks.py", '"samples", points', '"sampels", points', "cases.py: checks.py names the cases `sampels`"),
+        ("checks.py", "[0, 1])", "[0, 2])", "checks.py: the reference fails `runs_from_0_to_1`"),
+        ("checks.py", "results.min()", "case.lowest", "checks.py, line"),
+        ("checks.py", "from grader.", "from . import reference\nfrom grader.", "checks.py: students get this file"),
+        ("checks.py", '"not-moved"', '"unmoved"', "give `not-moved` its message in checks.py"),
+        ("checks.py", "rescale.agrees", "rescale.agrees('samples', 'Again.', points=0)\nrescale.agrees", "checks.py, line"),
+        ("checks.py", "rescale.agrees(", "print(", "checks.py"),
+        ("cases.py", "dict(values=", "dict(numbers=", "cases.py: `samples` needs the field `values`"),
+        ("cases.py", "values=values", "values=values, f=abs", "pass it as Code"),
+        ("cases.py", "assume(values.min() < values.max())", "pass", "not finite"),
+        ("cases.py", "assume(values.min()", "assume(values.max()", "cases.py: `samples` gives no cases"),
+        ("mistakes.py", "values.max())", "np.ptp(values))", "no case catches `largest-only`"),
+        ("reference.py", "def spread", "def width", "reference.py: checks.py has a step `spread`"),
+        ("reference.py", "    lowest:", "    values = values * 1\n    lowest:", "list it in EQUIVALENT"),
+        ("stub.py", "    4.0", "    5.0", "stub.py: the reference disagrees"),
+        ("stub.py", "spread(values:", "spread(data:", "stub.py: `spread` should take (values)"),
+    ],
+)  # fmt: skip
+def test_an_authors_mistake_names_the_file_and_the_fix(fresh, tmp_path, file, old, new, advice):
+    path = shutil.copytree(fresh, tmp_path / fresh.name) / file
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    result = neurograde("audit", path.parent, "--seeds", 1)
+    assert result.returncode in (1, 2)
+    assert advice in result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
