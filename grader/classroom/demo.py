@@ -12,7 +12,7 @@ from grader.exercise import Exercise
 _GROUPS = ("Group A", "Group B")
 _FLAWLESS = 5
 _MADE_BY = (5, 3, 2, 2, 1, 1)  # how many students make each mistake
-_UNFINISHED = 3
+_STEPS_UNWRITTEN = (1, 3, 4, 6)
 
 
 def write_class(exercise: Exercise, folder: Path) -> None:
@@ -33,7 +33,7 @@ def _programs(exercise: Exercise) -> Iterator[str]:
     reference = exercise.reference.read_text(encoding="utf-8")
     steps = [step for step in exercise.assignment.steps.values() if not step.bonus]
     yield from [reference] * _FLAWLESS
-    for count in range(1, _UNFINISHED + 1):
+    for count in _STEPS_UNWRITTEN:
         yield _without(reference, {step.name for step in steps[-count:]})
 
     first_of_step: dict[str, str] = {}

@@ -14,6 +14,7 @@ from grader.text import decode, inert
 
 MAX_BYTES = 50 * 2**20
 
+_LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units, and spills the rest into other cells
 _DELIMITERS = ",;\t|"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_START = r"\s*[=+\-@＝＋－＠]"
@@ -118,7 +119,7 @@ def format_number(number: float) -> str:
 
 def _shown(value: str | float | None, decimal_mark: str) -> str:
     if value is None or isinstance(value, str):
-        return as_text(value or "")
+        return as_text(value or "")[:_LONGEST_CELL]
     return format_number(value).replace(".", decimal_mark)
 
 

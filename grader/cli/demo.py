@@ -5,8 +5,6 @@ import click
 from grader.cli import options
 from grader.cli.grade import run
 
-_SEED = 1  # the same page every time
-
 
 @click.command()
 @click.argument("folder", type=options.PATH, default="neurograde-demo", metavar="[DIR]")
@@ -27,7 +25,6 @@ def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
             out=folder,
             sources=[Path(download)],
             assignment=assignment,
-            seed=_SEED,
             update=True,
             settings={"language": lang} if lang else {},
             unconfined=True,  # the code is the kit's own

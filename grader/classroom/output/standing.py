@@ -21,7 +21,7 @@ CONCERNS = {
     "missing": "Nothing handed in",
     "note": "Worth checking",
     "incident": "Did not run to the end",
-    "lookalike": "Same mistake, and the same code but for comments and names",
+    "lookalike": "Same mistake, same code but for comments and names",
 }
 
 
@@ -78,7 +78,9 @@ class ClassResults:
         concerns = {s.student.id: list(self._own_concerns(s)) for s in self.standings}
         for alike in self._lookalikes():
             for student in alike:
-                others = [other.name for other in alike[: _NAMES_SHOWN + 1] if other is not student]
+                others = [
+                    other.label for other in alike[: _NAMES_SHOWN + 1] if other is not student
+                ]
                 names = ", ".join(others[:_NAMES_SHOWN])
                 more = len(alike) - 1 - _NAMES_SHOWN
                 text = f"looks like the work of {names}" + (f" and {more} more" if more > 0 else "")

@@ -11,6 +11,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from grader.sandbox.launcher import launch
+from grader.text import inert
 
 
 def main() -> None:
@@ -40,7 +41,7 @@ def main() -> None:
             try:
                 outcome = marker.mark(job)
             except Exception:
-                outcome = Outcome(digest=job.student.digest, fault=traceback.format_exc())
+                outcome = Outcome(digest=job.student.digest, fault=inert(traceback.format_exc()))
             with suppress(BrokenPipeError):
                 replies.write(pickle.dumps(outcome))
                 replies.flush()

@@ -5,8 +5,8 @@ const data = JSON.parse(byId("data").textContent);
 const groups = [...new Set(data.students.map((student) => student.group))];
 const collator = new Intl.Collator(undefined, { numeric: true });
 const ROWS_AT_FIRST = 100;
-const MISTAKES_AT_FIRST = 6;
-const CONCERNS_OPEN_UP_TO = 3;
+const MISTAKES_AT_FIRST = 4;
+const OPEN_UP_TO = 5;
 const BINS = 10;
 const STATUS_TEXT = { passed: "passed", failed: "failed", not_attempted: "not written" };
 
@@ -50,7 +50,7 @@ function drawScores(students) {
   }
   const columns = counts.map((count, bin) => {
     const style = `height: ${(100 * count) / Math.max(...counts, 1)}%`;
-    const column = make("div", { className: "column", style }, make("b", {}, count || ""));
+    const column = make("div", { className: "column", style }, count ? make("b", {}, count) : "");
     const from = rounded((bin * data.maxScore) / BINS);
     return make("div", {}, column, soft(bin < BINS ? `${from}+` : from));
   });
@@ -89,16 +89,16 @@ function rankedMistakes(students) {
       found.get(key).who.add(student);
     });
   }
-  return [...found.values()].sort((a, b) => b.who.size - a.who.size);
+  return [...found.values()].sort((a, b) => b.who.size - a.who.size || !a.known - !b.known);
 }
 
 function drawMistakes(students, limit = MISTAKES_AT_FIRST) {
   const ranked = rankedMistakes(students);
-  const entries = ranked.slice(0, limit).map(({ known, steps, who }) => {
-    const message = known ? prose(known.message) : "Wrong in a way that is no known mistake.";
+  const entries = ranked.slice(0, limit).map(({ known, steps, who }, rank) => {
+    const message = known ? prose(known.message) : "Failed, but not by a known mistake.";
     const place = make("small", {}, [...steps].join(", "), known ? ` · ${known.id}` : "");
     const names = () => make("p", {}, [...who].flatMap((s, i) => [i ? ", " : "", link(s)]));
-    return entry(who.size, make("span", {}, message, place), names, false);
+    return entry(who.size, make("span", {}, message, place), names, !rank && who.size <= OPEN_UP_TO);
   });
   if (ranked.length > limit) {
     const onclick = () => drawMistakes(students, Infinity);
@@ -111,11 +111,11 @@ function drawAttention(students) {
   const entries = Object.entries(data.concerns).flatMap(([kind, title]) => {
     const texts = (student) => student.concerns.filter(([k]) => k === kind).map(([, text]) => text);
     const who = students.filter((student) => texts(student).length);
-    const item = (student) => make("li", {}, link(student), " ", soft(texts(student).join("; ")));
+    const item = (student) => make("li", {}, link(student), ": ", soft(texts(student).join("; ")));
     const list = () => make("ul", {}, who.map(item));
     const caveat = kind === "lookalike" ? "A lead, not proof. It changes no score." : "";
     const heading = make("span", {}, title, make("small", {}, caveat));
-    return who.length ? [entry(who.length, heading, list, who.length <= CONCERNS_OPEN_UP_TO)] : [];
+    return who.length ? [entry(who.length, heading, list, who.length <= OPEN_UP_TO)] : [];
   });
   byId("attention").replaceChildren(...(entries.length ? entries : [soft("Nobody.")]));
 }
@@ -149,7 +149,7 @@ const columns = [
   { title: "Adjustment", className: "number", key: (s) => s.adjustment, cell: (s) => signed(s.adjustment) },
   { title: "Score", className: "number", key: (s) => s.final, cell: (s) => make("b", {}, s.final ?? "–") },
   data.steps.some((step) => step.bonus) && { title: "Bonus", className: "number", key: (s) => s.bonus },
-  { title: "Notes", className: "soft", key: (s) => s.remarks || null },
+  { title: "Notes", className: "soft", key: (s) => s.remarks || null, cell: (s) => s.remarks },
   { title: "Code", cell: (s) => (s.page ? link(s, "code", "#code") : "") },
 ].filter(Boolean);
 const view = { students: [], column: columns[0], direction: 1 };
