@@ -237,6 +237,22 @@ def short_runs(draw: st.DrawFn) -> Fields:
 
 
 @st.composite
+def restless_runs(draw: st.DrawFn) -> Fields:
+    sizes = draw(st.lists(st.integers(1, 2), min_size=2, max_size=3))
+    case: Fields = dict(
+        layers=exact_layers(draw, sizes),
+        patterns=draw(fractions(2, draw(st.integers(1, 2)), sizes[0], limit=1)),
+        rate=draw(exact_rates),
+        activation=draw(st.sampled_from(EXACT)),
+        tolerance=draw(st.sampled_from([0.01, 0.001])),
+        max_epochs=draw(st.integers(1, 2)),
+    )
+    changes = changes_of(case, case["max_epochs"])
+    assume(min(changes) > case["tolerance"] and is_well_conditioned(case, changes))
+    return case
+
+
+@st.composite
 def real_runs(draw: st.DrawFn) -> Fields:
     sizes = draw(st.lists(few, min_size=2, max_size=3))
     case = dict(

@@ -361,7 +361,8 @@ training = hebb.step(
         "new reading for next time.",
     ],
 )
-training.agrees("short_runs", "Stops when the outputs settle, or at the cap.", points=12)
+training.agrees("restless_runs", "Uses every epoch while the outputs keep moving.", points=6)
+training.agrees("short_runs", "Stops in the very epoch that the outputs settle.", points=8)
 
 
 @training.check("short_runs", points=2, invariant=True)
@@ -371,7 +372,7 @@ def stable_only_when_so(train: Run, case: Case) -> None:
     assert not stable or epochs in case.stable_epochs
 
 
-training.agrees("real_runs", "Works for longer runs with real numbers.", points=6)
+training.agrees("real_runs", "Works for longer runs with real numbers.", points=4)
 training.mistake(
     "never-stops", "Training always runs `max_epochs` epochs. What shows that it can stop sooner?"
 )

@@ -106,6 +106,13 @@ def exact_card(draw: st.DrawFn) -> Fields:
 
 
 @st.composite
+def easy_cards(draw: st.DrawFn) -> Fields:
+    case = draw(exact_card())
+    assume(corrections_needed(case, 2) < 2)
+    return case | dict(max_corrections=draw(st.integers(2, 5)))
+
+
+@st.composite
 def learnable_cards(draw: st.DrawFn) -> Fields:
     case = draw(exact_card())
     needed = corrections_needed(case, 20)

@@ -8,6 +8,7 @@ from grader.assignment import Array, Assignment, Case, Code, Loop, Many, Maybe, 
 
 perceptron = Assignment("perceptron")
 SLACK = 1e-12
+FAR = 20  # this many times past a cap is no slip of counting
 SPARE_GENERATORS = [Code(f"np.random.default_rng({seed})") for seed in range(20)]
 
 
@@ -273,10 +274,11 @@ card = perceptron.step(
         "and count.",
     ],
 )
-card.agrees("learnable_cards", "Corrects until the card is right, and counts.", points=5)
+card.agrees("easy_cards", "Leaves a right card alone, and corrects a wrong one.", points=3)
+card.agrees("learnable_cards", "Corrects until the card is right, and counts.", points=4)
 
 
-@card.check("learnable_cards", points=3)
+@card.check("learnable_cards", points=2)
 def learnt_card_is_right(learn_card: Run, case: Case) -> None:
     """After learning, the neuron gets the card right."""
     weights, _ = learn_card(case)
@@ -284,7 +286,7 @@ def learnt_card_is_right(learn_card: Run, case: Case) -> None:
 
 
 card.agrees("capped_cards", "Stops at the cap, even on a card that cannot be learnt.", points=4)
-card.agrees("real_cards", "Learns cards with many real inputs.", points=3)
+card.agrees("real_cards", "Learns cards with many real inputs.", points=2)
 
 
 def no_cap(calls: list[Seen]) -> bool:
@@ -296,7 +298,7 @@ def no_cap(calls: list[Seen]) -> bool:
         return call.gave is not None and call.gave[1] > call.due[1] == call.case.max_corrections
 
     wrong = [call for call in calls if not close(call.gave, call.due)]
-    return any(call.endless for call in wrong) and all(map(goes_on, wrong))
+    return all(map(goes_on, wrong)) and any(c.endless or c.gave[1] > FAR * c.due[1] for c in wrong)
 
 
 card.mistake(
@@ -311,7 +313,7 @@ card.mistake(
 )
 card.mistake(
     "no-cap",
-    "The loop ignores `max_corrections`, so it never ends on a card that cannot be learnt.",
+    "The loop ignores `max_corrections`, and runs on and on if a card cannot be learnt.",
     signature=no_cap,
 )
 card.mistake("one-correction-extra", "It makes one correction more than `max_corrections` allows.")
@@ -412,12 +414,14 @@ def no_epoch_cap(calls: list[Seen]) -> bool:
         return call.due[1][-1] != 0 and (call.endless or longer)
 
     wrong = [call for call in calls if not close(call.gave, call.due)]
-    return any(call.endless for call in wrong) and all(map(goes_on, wrong))
+    return all(map(goes_on, wrong)) and any(
+        call.endless or len(call.gave[1]) > FAR * call.case.max_epochs for call in wrong
+    )
 
 
 training.mistake(
     "no-cap",
-    "The loop ignores `max_epochs`, so it never ends on cards that cannot be learnt.",
+    "The loop ignores `max_epochs`, and runs on and on if the cards cannot be learnt.",
     signature=no_epoch_cap,
 )
 training.mistake("one-epoch-short", "Training gives up one epoch before `max_epochs`.")

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import numpy as np
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from grader.assignment import Assignment, Case
 from grader.exercise import Exercise
@@ -39,6 +40,11 @@ class Batch(Struct, dict=True):
 
     def case(self, index: int) -> Case:
         return Case(**unpack(self.cases[index]))
+
+    def smallest(self, count: int) -> "Batch":
+        starts = self.starts[: count + 1]
+        calls, answers = self.calls[: starts[-1]], self.answers[: starts[-1]]
+        return replace(self, cases=self.cases[:count], starts=starts, calls=calls, answers=answers)
 
     @cached_property
     def deviations(self) -> list[dict[int, Plain]]:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 
 from grader.assignment import Step
-from grader.bank.model import Bank
+from grader.bank.model import Bank, StepBank
 from grader.judge import carry
 from grader.judge.diagnose import diagnose, diagnose_obstacle
 from grader.judge.verdict import Trial, try_step
 from grader.report.record import Message, Status
 from grader.sandbox.session import Session
+
+_A_FEW = 12
 
 
 @dataclass
@@ -39,33 +41,54 @@ def _mark(step: Step, bank: Bank, session: Session, marks: dict[str, Mark]) -> M
     step_bank, reference = bank.contents.steps[step.name], bank.exercise.reference
     failed = {name for name, mark in marks.items() if mark.status != "passed"}
     blocking = carry.blockers(step, failed, bank.assignment, session)
-    if reference:
-        blocking = blocking and carry.substitutable(step, blocking, bank, reference)
-    brief = any(marks[name].own.hung for name in blocking)
+    if reference and blocking:
+        blocking = carry.substitutable(step, blocking, bank, reference)
+    if not blocking:
+        return _mark_alone(step, bank, session)
 
+    causes = [marks[name].own for name in blocking if marks[name].own.replies]
+    brief = any(cause.hung for cause in causes)
+    own = Trial(step)
+    if not any(cause.never_returned for cause in causes):
+        own = _until_a_miss(step, step_bank, session, brief=brief)
+    if own.flawless or own.obstacle:
+        return Mark("passed", own) if own.flawless else _mark_alone(step, bank, session)
+    if not reference:
+        roots = [name for name in blocking if marks[name].status != "waiting"]
+        return Mark("waiting", own, blocked_by=roots or blocking)
+
+    carried = carry.try_carried(step, blocking, bank, reference, session)
+    if carried.flawless:
+        return Mark("passed", own, carried, blocking)
+    diagnosis = diagnose(carried, step_bank, session)
     session.reset()
-    own = try_step(step, step_bank, session, brief=brief, until_a_miss=bool(blocking))
+    own = try_step(step, step_bank, session, brief=brief or own.hung)
     if own.flawless:
         return Mark("passed", own)
-    if blocking and not own.obstacle:
-        if not reference:
-            roots = [name for name in blocking if marks[name].status != "waiting"]
-            return Mark("waiting", own, blocked_by=roots or blocking)
-        carried = carry.try_carried(step, blocking, bank, reference, session)
-        if carried.flawless:
-            return Mark("passed", own, carried, blocking)
-        diagnosis = diagnose(carried, step_bank, session)
-        session.reset()
-        own = try_step(step, step_bank, session, brief=brief or own.hung)
-        if carried.score > own.score:
-            return Mark("failed", own, carried, blocking, diagnosis)
-        return Mark("failed", own, blocked_by=blocking, diagnosis=diagnosis)
+    diagnosis = diagnose_obstacle(own, bank.assignment, session) or diagnosis
+    return Mark("failed", own, carried if carried.score > own.score else None, blocking, diagnosis)
 
-    if not own.complete:
-        own = try_step(step, step_bank, session)
+
+def _mark_alone(step: Step, bank: Bank, session: Session) -> Mark:
+    step_bank = bank.contents.steps[step.name]
+    session.reset()
+    own = try_step(step, step_bank, session)
+    if own.flawless:
+        return Mark("passed", own)
     diagnosis = diagnose_obstacle(own, bank.assignment, session)
     if own.obstacle and own.obstacle.kind in ("stub", "undefined") and not diagnosis:
         return Mark("not_attempted", own)
     if not (diagnosis or own.obstacle):
         diagnosis = diagnose(own, step_bank, session)
     return Mark("failed", own, diagnosis=diagnosis)
+
+
+def _until_a_miss(step: Step, bank: StepBank, session: Session, *, brief: bool) -> Trial:
+    """A step that calls a failed one mostly fails too, and a few small cases show it sooner."""
+    few = {name: batch.smallest(_A_FEW) for name, batch in bank.batches.items()}
+    for cases in (StepBank(few, []), bank):
+        session.reset()
+        trial = try_step(step, cases, session, brief=brief, until_a_miss=True)
+        if not trial.flawless:
+            break
+    return trial

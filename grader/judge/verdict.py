@@ -58,12 +58,12 @@ class Trial:
         return len(self.passed) == len(self.step.checks)
 
     @property
-    def complete(self) -> bool:
-        return len(self.passed) + len(self.misses) == len(self.step.checks)
-
-    @property
     def hung(self) -> bool:
         return any(failure.kind in HANGS for failure in self.failures)
+
+    @property
+    def never_returned(self) -> bool:
+        return all(replies[0].fatal for replies in self.replies.values())
 
     @property
     def failures(self) -> list[Failure]:
@@ -72,7 +72,7 @@ class Trial:
     @property
     def obstacle(self) -> Failure | None:
         """What kept the step from being called at all."""
-        first = next(iter(self.replies.values()))[0].failure
+        first = next((replies[0].failure for replies in self.replies.values()), None)
         return first if first and first.kind in _FINAL else None
 
     @property

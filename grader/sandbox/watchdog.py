@@ -12,7 +12,7 @@ from grader.sandbox.launcher import kill
 from grader.sandbox.protocol import FailureKind
 
 _TICK = 0.05
-_GRACE = 1.25  # the worker's own stopwatch gives a better account, so it gets the first chance
+_GRACE = 1.1  # the worker's own stopwatch gives a better account, so it gets the first chance
 
 
 class Watchdog(threading.Thread):

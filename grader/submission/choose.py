@@ -6,8 +6,6 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import PurePosixPath
 
-import msgspec
-
 from grader.errors import InputError
 from grader.i18n import _
 from grader.submission import notebook
@@ -45,7 +43,7 @@ def read_code(name: str, data: bytes, module: str = MAIN_MODULE) -> list[SourceF
     if re.match(r'\s*\{\s*"', text):
         try:
             files = notebook.from_cells(name, module, notebook.code_cells(text))
-        except (msgspec.DecodeError, RecursionError):
+        except (ValueError, msgspec.DecodeError, RecursionError):
             raise InputError(_("{name} is a damaged notebook.").format(name=name)) from None
     else:
         files = [SourceFile(name, module, notebook.from_script(_with_plain_spaces(text)))]

@@ -98,7 +98,7 @@ def in_both_rules(id: str) -> Callable[[Callable[..., Array]], Callable[..., Arr
 
 
 def changed(weights: Array, rate: float, table: NDArray[Any]) -> Array:
-    return weights + rate * table
+    return weights + rate * table.astype(np.float64)
 
 
 @in_both_rules("transposed")

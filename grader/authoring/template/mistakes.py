@@ -14,4 +14,4 @@ def largest(values: np.ndarray) -> float:
 
 @mistake("rescale", "not-moved")
 def only_divided(values: np.ndarray) -> np.ndarray:
-    return values / right.spread(values)
+    return np.asarray(values / right.spread(values))
