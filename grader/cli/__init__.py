@@ -17,7 +17,7 @@ from grader.errors import InputError
 WRONG_CALL, GRADER_FAULT = 2, 3
 _COMMANDS = (
     "demo", "check", "hint", "plot", "handout", "grade", "package", "new", "audit", "doctor",
-    "schema",
+    "schema", "catalogues",
 )  # fmt: skip
 
 

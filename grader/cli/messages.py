@@ -20,6 +20,6 @@ def kit_messages() -> dict[Path, Messages]:
     }
     own = [exercise for exercise in installed().values() if exercise.folder.parent == SHELVES[0]]
     return {
-        core: marked_in(sorted(core.rglob("*.py")), core) | helps,
+        core: marked_in(sorted(core.rglob("*")), core) | helps,
         **{exercise.folder: assignment_messages(exercise) for exercise in own},
     }

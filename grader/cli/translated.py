@@ -10,8 +10,8 @@ from grader import i18n
 
 class TranslatedCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        given = self.make_parser(ctx).parse_args(list(args))[0]
-        if given.get("help") is True:
+        given, _, used = self.make_parser(ctx).parse_args(list(args))
+        if self.get_help_option(ctx) in used:
             from grader.workspace import handout_settings
 
             asked = given.get("lang") if given.get("lang") in i18n.LANGUAGES else None

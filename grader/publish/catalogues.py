@@ -14,13 +14,17 @@ from grader.publish.paragraphs import Translate, translate_lesson, translate_stu
 from grader.publish.stub import read_stub
 
 Messages = dict[str, str]  # the English, and where a student meets it
+_READERS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
 
 
 def marked_in(paths: Iterable[Path], root: Path) -> Messages:
     return {
         message: path.relative_to(root).as_posix()
         for path in paths
-        for _, message, *_ in extract_from_file("python", path, {"_": None, "N_": None})
+        if path.suffix in _READERS
+        for _, message, *_ in extract_from_file(
+            _READERS[path.suffix], path, {"_": None, "N_": None}
+        )
         if isinstance(message, str)
     }
 

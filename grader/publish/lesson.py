@@ -4,6 +4,7 @@ import base64
 import hashlib
 import html
 import mimetypes
+import re
 from contextlib import suppress
 from pathlib import Path
 from string import Template
@@ -49,11 +50,13 @@ def lesson_page(exercise: Exercise) -> str | None:
             image.attrs["src"] = _embedded(unquote(str(image.attrs["src"])), exercise, plots)
             if line.children == [image]:
                 line.children += _caption(image)
+    body = markdown.renderer.render(tokens, markdown.options, {})
     title = tokens[1].content if tokens and tokens[0].type == "heading_open" else exercise.name
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
         language=i18n.language(),
         title=html.escape(title),
-        body=markdown.renderer.render(tokens, markdown.options, {}),
+        # A formula takes the comma after it along, or that may begin the next line.
+        body=re.sub(r"</math></span>([,.:;)])", r"</math>\1</span>", body),
     )
 
 

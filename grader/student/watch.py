@@ -33,17 +33,20 @@ def watch(
     # A wrong path is a wrong call now, while later on it may be a save in progress.
     work = _work(workspace) if workspace.path.exists() else workspace.submission()
     saves = _saves(work_folder(workspace.path))
-    while True:
-        if isinstance(work, str):
-            _show([work, _("Waiting for a save. Ctrl-C stops.")])
-        else:
-            _announce()
-            report = grade(work, bank, launcher, only=step)
-            _show(_screen(report, verbose=verbose or step is not None))
-        for saved in saves:
-            shown, work = work, _work(workspace)
-            if saved or work != shown:
-                break
+    try:
+        while True:
+            if isinstance(work, str):
+                _show([work, _("Waiting for a save. Ctrl-C stops.")])
+            else:
+                _announce()
+                report = grade(work, bank, launcher, only=step)
+                _show(_screen(report, verbose=verbose or step is not None))
+            for saved in saves:
+                shown, work = work, _work(workspace)
+                if saved or work != shown:
+                    break
+    finally:
+        click.echo()  # the shell's prompt gets a line of its own
 
 
 def _work(workspace: Workspace) -> Submission | str:
