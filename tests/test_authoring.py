@@ -51,7 +51,7 @@ def test_a_name_that_cannot_be_used_is_refused(fresh, name):
         ("cases.py", "assume(values.min()", "assume(values.max()", "cases.py: `samples` gives no cases"),
         ("mistakes.py", "values.max())", "np.ptp(values))", "no case catches `largest-only`"),
         ("reference.py", "def spread", "def width", "reference.py: checks.py has a step `spread`"),
-        ("reference.py", "    lowest:", "    values = values * 1\n    lowest:", "list it in EQUIVALENT"),
+        ("reference.py", "return np.asarray(", "return 1 * np.asarray(", "list it in EQUIVALENT"),
         ("stub.py", "    4.0", "    5.0", "stub.py: the reference disagrees"),
         ("stub.py", "spread(values:", "spread(data:", "stub.py: `spread` should take (values)"),
     ],

@@ -8,5 +8,4 @@ def spread(values: np.ndarray) -> float:
 
 
 def rescale(values: np.ndarray) -> np.ndarray:
-    lowest: float = np.min(values)
-    return (values - lowest) / spread(values)
+    return np.asarray((values - np.min(values)) / spread(values))
