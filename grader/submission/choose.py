@@ -43,7 +43,7 @@ def read_code(name: str, data: bytes, module: str = MAIN_MODULE) -> list[SourceF
     if re.match(r'\s*\{\s*"', text):
         try:
             files = notebook.from_cells(name, module, notebook.code_cells(text))
-        except (ValueError, msgspec.DecodeError, RecursionError):
+        except (ValueError, RecursionError):
             raise InputError(_("{name} is a damaged notebook.").format(name=name)) from None
     else:
         files = [SourceFile(name, module, notebook.from_script(_with_plain_spaces(text)))]
