@@ -178,6 +178,13 @@ def test_an_endless_loop_at_the_root_spares_every_step_above_it(checked):
     assert not_passed(checked(source, "perceptron")) == ["net_input"]
 
 
-def test_code_too_deep_to_compile_is_reported(checked):
-    report = checked(RIGHT + "x = " + "-" * 200_000 + "1")
-    assert report["score"] == 100 or counterexample_of(report["steps"][0])["notes"]
+def test_what_a_failed_step_does_to_its_process_stays_there(checked):
+    source = "import numpy as np\n" + RIGHT.replace(
+        "[2 * value for value in values]", "np.add(values, values)"
+    )
+    assert not_passed(checked(source.replace("return sum(values)", "np.add = None"))) == ["total"]
+
+
+def test_a_line_too_deep_to_compile_costs_only_its_function(checked):
+    report = checked(RIGHT.replace("sum(values)", "-" * 200_000 + "1"))
+    assert not_passed(report) == ["total"]

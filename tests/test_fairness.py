@@ -14,7 +14,7 @@ from grader.bank.store import bank_for
 from grader.exercise import find
 from grader.judge.grade import grade
 from grader.sandbox.launcher import launch
-from grader.submission.choose import with_helpers
+from grader.submission.read import with_helpers
 from tests.command import ROOT, neurograde, solution
 
 ASSIGNMENTS = ["perceptron", "hebb"]

@@ -113,11 +113,9 @@ TOTAL, MEAN = {"total": "return sum(values)"}, {"mean": "return sum(values) / le
         ({}, {}, "tiny.py"),
         (TOTAL, {}, "tiny.py"),
         ({}, TOTAL, "tiny.ipynb"),
-        (TOTAL, TOTAL | MEAN, "tiny.ipynb"),
-        (TOTAL | MEAN, MEAN, "tiny.py"),
     ],
 )
-def test_the_file_that_is_further_along_counts(folder, script, notebook, counts):
+def test_the_file_that_has_been_started_counts(folder, script, notebook, counts):
     write_in(folder / "tiny.py", **script)
     write_in(folder / "tiny.ipynb", **notebook)
     assert report_of(folder, "-a", TINY)["submission"]["file"] == counts
@@ -128,7 +126,7 @@ def test_a_script_cut_down_to_what_is_written_still_counts(folder):
     assert report_of(folder, "-a", TINY)["score"] == 30
 
 
-def test_equal_work_in_both_files_is_not_guessed_at(folder):
+def test_work_in_both_files_is_not_guessed_at(folder):
     write_in(folder / "tiny.py", **TOTAL)
     write_in(folder / "tiny.ipynb", **MEAN)
     assert "tiny.ipynb, tiny.py" in neurograde("check", folder, "-a", TINY).stderr

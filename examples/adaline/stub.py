@@ -3,7 +3,6 @@
 import numpy as np  # noqa: F401
 
 
-
 def output(weights, x):
     """Step 1. Return the weighted sum of the inputs. There is no threshold.
 

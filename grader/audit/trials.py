@@ -15,7 +15,7 @@ from grader.judge.verdict import try_step
 from grader.report.feedback import step_text
 from grader.sandbox.launcher import Launcher, launch
 from grader.sandbox.session import Session
-from grader.submission.choose import MAIN_MODULE, with_helpers
+from grader.submission.read import MAIN_MODULE, with_helpers
 from grader.submission.source import Submission
 
 MAX_IDLE_SCORE = 5

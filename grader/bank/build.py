@@ -29,7 +29,7 @@ _ROUNDS = 8
 _CASES_WITH_PATHS = 25
 
 
-def build_steps(exercise: Exercise, seed: int, *, quiet: bool) -> dict[str, StepBank]:
+def build_steps(exercise: Exercise, seed: int) -> dict[str, StepBank]:
     programs = Programs(exercise)
     module = exercise.load(exercise.folder / "cases.py")
     always = getattr(module, "ALWAYS", {})
@@ -43,7 +43,7 @@ def build_steps(exercise: Exercise, seed: int, *, quiet: bool) -> dict[str, Step
         exercise.assignment.steps.values(),
         label=_("Generating the test cases"),
         file=sys.stderr,
-        hidden=quiet or not sys.stderr.isatty(),
+        hidden=not sys.stderr.isatty(),
         show_eta=False,
     )
     with progress as steps, exercise.blaming_the_author(), np.errstate(all="ignore"):

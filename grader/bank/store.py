@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -54,7 +55,7 @@ def _build_into_cache(path: Path, exercise: Exercise, seed: int) -> Bank:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not (bank := _cached(path, exercise)):  # another process may have built it by now
-                bank = build_bank(exercise, seed)
+                bank = _build(exercise, seed)
                 write_atomically(path, _encode(bank.contents))
         by_age = sorted(path.parent.glob("*.bank"), key=lambda old: old.stat().st_mtime)
         for old in by_age[:-_CACHED_BANKS]:
@@ -62,18 +63,20 @@ def _build_into_cache(path: Path, exercise: Exercise, seed: int) -> Bank:
             old.with_suffix(".lock").unlink()
     except OSError:  # a cache that cannot be written costs time, and nothing else
         pass
-    return bank or build_bank(exercise, seed)
+    return bank or _build(exercise, seed)
 
 
-def build_bank(
-    exercise: Exercise, seed: int, *, official: bool = False, quiet: bool = False
-) -> Bank:
-    """A new bank, which goes into no cache."""
+def _build(exercise: Exercise, seed: int, *, official: bool = False) -> Bank:
     from grader.bank.build import build_steps
 
-    steps = build_steps(exercise, seed, quiet=quiet)
+    steps = build_steps(exercise, seed)
     data = _encode(Contents(seed, official, _checks_digest(exercise), steps))
     return _decode(data, exercise, exercise.folder)
+
+
+def build_official(exercise: Exercise, seed: int | None) -> Bank:
+    """With no `seed`, one that cannot be guessed, yet that JSON readers keep exact."""
+    return _build(exercise, 1 + secrets.randbits(52) if seed is None else seed, official=True)
 
 
 def save(bank: Bank, folder: Path, *, with_reference: bool) -> Bank:

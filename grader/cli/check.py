@@ -34,7 +34,7 @@ def _is_stdout(path: Path) -> bool:
 @options.assignment
 @click.option("--step", metavar="NAME", help="Check one step only.")
 @click.option("-v", "--verbose", is_flag=True, help="List every check, and explain every failure.")
-@click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help="Use other test cases.")
+@click.option("--seed", type=options.SEED, metavar="N", help="Use other test cases.")
 @click.option("--bank", type=options.PATH, metavar="DIR", help="Use a results folder's cases.")
 @click.option(
     "--json", "json_path", type=_report_file, metavar="FILE", help="Write the report; - prints it."
@@ -85,9 +85,8 @@ def check(
 
             watch_for_saves(workspace, bank_for(workspace.exercise, seed), launcher, step, verbose)
         submission = workspace.submission()
-        report = grade(
-            submission, bank_for(workspace.exercise, seed), launcher, only=step, shrink=True
-        )
+        cases = bank_for(workspace.exercise, seed)
+        report = grade(submission, cases, launcher, only=step, shrink=True)
     passed, folder = passes(report, min_score), path if path.is_dir() else path.parent
     stdout_is_taken = _STDOUT in (json_path, junit)
     if not stdout_is_taken:

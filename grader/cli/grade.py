@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     help="How grades.csv is separated. Semicolons come with decimal commas.",
 )
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use N cores, not all.")
-@click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help="Fix the test cases.")
+@click.option("--seed", type=options.SEED, metavar="N", help="Fix the test cases.")
 @options.language
 @options.unconfined
 def grade(

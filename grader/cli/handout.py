@@ -9,7 +9,7 @@ from grader.cli import options
 @click.argument("assignment")
 @click.argument("destination", metavar="DIR", type=options.PATH)
 @options.language
-@click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help="Other practice cases.")
+@click.option("--seed", type=options.SEED, metavar="N", help="Other practice cases.")
 def handout(assignment: str, destination: Path, lang: str | None, seed: int | None) -> None:
     """Write the students' folder; a zip, if DIR ends in .zip."""
     from grader import exercise as exercises

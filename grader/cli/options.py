@@ -7,6 +7,7 @@ import click
 from grader.i18n import LANGUAGES
 
 PATH = click.Path(path_type=Path)
+SEED = click.IntRange(0, 2**53)
 
 language = click.option(
     "--lang", type=click.Choice(LANGUAGES), help="The language of the messages."

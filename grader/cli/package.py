@@ -10,7 +10,7 @@ from grader.errors import InputError
 @click.argument("service", type=click.Choice(["gradescope", "classroom50"]))
 @click.argument("assignment")
 @click.argument("out", type=options.PATH)
-@click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help="Choose the test cases.")
+@click.option("--seed", type=options.SEED, metavar="N", help="Choose the test cases.")
 @click.option(
     "--show-official",
     is_flag=True,

@@ -34,6 +34,8 @@ def mark_steps(bank: Bank, session: Session, wanted: list[str]) -> dict[str, Mar
     # Whatever a step calls has fewer calls of its own, and so comes first.
     for name in sorted(filter(needed.__contains__, steps), key=lambda n: len(uses[n] | {n})):
         marks[name] = _mark(steps[name], bank, session, marks)
+        if marks[name].status in ("failed", "waiting"):
+            session.restart()
     return marks
 
 

@@ -96,8 +96,11 @@ def try_step(
     trial = Trial(step)
     for name, batch in bank.batches.items():
         seconds = limits.BRIEF_CALL_SECONDS if brief else limits.CALL_SECONDS
-        calls = batch.calls[:1] if trial.replies and trial.obstacle else batch.calls
-        replies = trial.replies[name] = runner.run(step.name, calls, seconds=seconds)
+        if obstacle := trial.obstacle:
+            replies = [Reply(None, obstacle)]
+        else:
+            replies = runner.run(step.name, batch.calls, seconds=seconds)
+        trial.replies[name] = replies
         _judge_batch(trial, name, batch, runner, seconds)
         brief = brief or (replies[-1].fatal and trial.hung)
         if until_a_miss and trial.misses:

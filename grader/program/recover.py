@@ -25,6 +25,8 @@ def _parse(source: str, first_line: int) -> list[ast.stmt]:
     except SyntaxError as error:
         error.lineno = (error.lineno or 1) + first_line
         raise
+    except (RecursionError, MemoryError):
+        raise SyntaxError("too complex", ("", first_line + 1, 1, "")) from None
     return (ast.increment_lineno(tree, first_line) if first_line else tree).body
 
 

@@ -1,7 +1,6 @@
 """The autograder zip for Gradescope."""
 
 import io
-import secrets
 import stat
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -25,7 +24,7 @@ def write_package(exercise: Exercise, out: Path, seed: int | None, settings: Set
     if seed == store.PRACTICE_SEED:
         raise InputError(f"Seed {seed} gives the practice cases, which students have.")
     with staged_bundle(store.bank_for(exercise), settings, _SCRIPTS) as folder:
-        official = store.build_bank(exercise, seed or 1 + secrets.randbits(52), official=True)
+        official = store.build_official(exercise, seed)
         store.save(official, folder / OFFICIAL, with_reference=True)
         write_atomically(out, _zipped(folder))
     return official

@@ -23,7 +23,7 @@ _CHECKER_MODULES = {
     "bank": "__init__ fingerprint model store",
     "cli": "__init__ check doctor hint options plot schema translated",
     "judge": "__init__ carry diagnose explain grade marking retry verdict",
-    "report": "__init__ feedback github junit record storage terminal wording",
+    "report": "__init__ excerpt feedback github junit record storage terminal wording",
 }
 _CHECKER_FOLDERS = ("locale", "program", "sandbox", "services", "student", "submission")
 _FOR_CHECKING = {

@@ -37,6 +37,10 @@ def remark(step: StepReport) -> str:
     return "" if step.status == "passed" else status_text(step.status)
 
 
+def points_text(step: StepReport) -> str:
+    return f"{'+' * step.bonus}{step.score}/{step.max_score}"
+
+
 def score_text(report: Report) -> str:
     text = _("Score: {score} of {maximum}").format(score=report.score, maximum=report.max_score)
     if report.bonus or not report.max_score:

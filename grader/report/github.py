@@ -10,10 +10,10 @@ from typing import TextIO
 
 from grader.errors import InputError
 from grader.i18n import _
-from grader.report.feedback import remark, score_text
+from grader.report.excerpt import explanation, place_of
+from grader.report.feedback import points_text, remark, score_text
 from grader.report.record import Report, StepReport
 from grader.report.wording import status_text
-from grader.services.excerpt import explanation, place_of, points_text
 from grader.text import inert
 
 _ANNOTATIONS_PER_LEVEL = 10

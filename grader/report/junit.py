@@ -5,9 +5,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from grader.report.feedback import remark, score_text
+from grader.report.excerpt import explanation, place_of
+from grader.report.feedback import points_text, remark, score_text
 from grader.report.record import Report, StepReport
-from grader.services.excerpt import explanation, place_of, points_text
 from grader.text import inert
 
 

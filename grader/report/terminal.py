@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from click import style
 
 from grader.i18n import _
-from grader.report.feedback import Line, remark, score_text, step_feedback
+from grader.report.feedback import Line, points_text, remark, score_text, step_feedback
 from grader.report.record import Report, Status, StepReport
 from grader.report.wording import location_text
 from grader.text import inert
@@ -38,8 +38,7 @@ def _step_lines(
     report: Report, step: StepReport, marks: dict[Status, str], verbose: bool
 ) -> Iterator[str]:
     width = max(len(other.name) for other in report.steps)
-    points = f"{'+' * step.bonus}{step.score}/{step.max_score}"
-    start = f" {step.name:{width}} {points:>6}  "
+    start = f" {step.name:{width}} {points_text(step):>6}  "
     aside = textwrap.shorten(remark(step), max(WIDTH - len(start) - 1, 12), placeholder=" ...")
     yield (style(marks[step.status], fg=_COLOURS[step.status]) + start + aside).rstrip()
     for check in step.checks if verbose else ():

@@ -56,6 +56,10 @@ class Session:
             self._end_process()
         self._substitutes, self._loaded = substitutes, False
 
+    def restart(self) -> None:
+        """Leave behind whatever a failed step has done to its process."""
+        self._end_process()
+
     def reload(self) -> None:
         self.reset(self._substitutes)
 

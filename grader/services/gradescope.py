@@ -10,12 +10,12 @@ from grader.errors import InputError
 from grader.files import write_atomically
 from grader.i18n import _
 from grader.judge.grade import grade
-from grader.report.feedback import score_text
+from grader.report.excerpt import explanation
+from grader.report.feedback import points_text, score_text
 from grader.report.record import Report
 from grader.sandbox.launcher import launch
 from grader.sandbox.safety import require_safety
 from grader.services.bundle import OFFICIAL, open_bank, open_bundle
-from grader.services.excerpt import explanation, points_text
 from grader.submission.load import load
 from grader.text import inert
 

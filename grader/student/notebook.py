@@ -20,8 +20,8 @@ from grader.report import terminal
 from grader.sandbox.launcher import Launcher, launch
 from grader.student.hints import next_hint
 from grader.student.progress import practice_note
-from grader.submission.choose import MAIN_MODULE
 from grader.submission.notebook import from_cells
+from grader.submission.read import MAIN_MODULE
 from grader.submission.source import Submission
 from grader.text import inert
 from grader.workspace import open_workspace

@@ -18,7 +18,7 @@ from grader.report.record import Report
 from grader.sandbox.launcher import Launcher
 from grader.student.folder import work_folder
 from grader.student.progress import file_checked, for_stdout, nothing_to_fix, progress_bar
-from grader.submission.choose import may_be_code
+from grader.submission.read import may_be_code
 from grader.submission.source import Submission
 from grader.text import inert
 from grader.workspace import Workspace

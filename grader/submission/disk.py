@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.i18n import _
-from grader.submission.choose import MAX_FILE_SIZE, may_be_code, too_large
+from grader.submission.read import MAX_FILE_SIZE, may_be_code, too_large
 
 _MAX_DEPTH = 4
 _MAX_ENTRIES = 5000
@@ -17,13 +17,12 @@ _NOT_WORK = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"}
 class Folder(Mapping[str, bytes]):
     """The files of a folder that may be code, read on demand. No link leads out of it."""
 
-    def __init__(self, root: Path, *, first: str | None = None) -> None:
+    def __init__(self, root: Path) -> None:
         self._root = root.resolve()
-        self._first = [first] if first else []
 
     @cached_property
     def _names(self) -> list[str]:
-        names, waiting, seen = [*self._first], [(self._root, 1)], 0
+        names, waiting, seen = [], [(self._root, 1)], 0
         for folder, depth in waiting:  # breadth first, so that a crowded home folder does no harm
             try:
                 entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
@@ -39,10 +38,13 @@ class Folder(Mapping[str, bytes]):
                     names.append(Path(entry.path).relative_to(self._root).as_posix())
             if (seen := seen + len(entries)) > _MAX_ENTRIES:
                 break
-        return list(dict.fromkeys(names))
+        return names
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return os.path.lexists(self._root / str(name))
 
     def __len__(self) -> int:
         return len(self._names)

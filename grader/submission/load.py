@@ -2,54 +2,40 @@
 
 from pathlib import Path
 
-from grader import exercise as exercises
 from grader.errors import InputError
-from grader.exercise import Exercise
+from grader.exercise import Exercise, installed
 from grader.i18n import _
-from grader.submission.choose import NoSubmissionError, choose, coverage, with_helpers
+from grader.submission.choose import Candidate, NoSubmissionError, choose
 from grader.submission.disk import Folder
+from grader.submission.read import with_helpers
 from grader.submission.source import Submission
 
 
 def load(path: Path, exercise: Exercise) -> Submission:
     if path.is_dir():
         return choose(Folder(path), exercise.name, exercise.assignment.steps)
-    return _load_file(path)
-
-
-def _load_file(path: Path) -> Submission:
     if not path.exists():
         raise InputError(_("There is no file or folder {path}.").format(path=path))
-    return with_helpers(path.name, Folder(path.parent, first=path.name))
+    return with_helpers(path.name, Folder(path.parent))
 
 
 def infer_exercise(path: Path) -> Exercise:
     """The assignment whose functions are in `path`; failing that, the one in its name."""
-    known = exercises.installed()
-    alone = None if path.is_dir() else _load_file(path)
+    known = installed()
     if len(known) == 1:
         return next(iter(known.values()))
-    shares, problems = {}, []
+    likely: dict[str, Candidate] = {}
     for name, exercise in known.items():
         try:
-            submission = alone or load(path, exercise)
+            one = Candidate(load(path, exercise), name, exercise.assignment.steps)
         except NoSubmissionError:
             continue
-        except InputError as error:
-            problems.append(error)
-            continue
-        steps = exercise.assignment.steps
-        others = {
-            step for other in known.values() if other != exercise for step in other.assignment.steps
-        }
-        own = coverage(submission, steps.keys() - others)
-        named = name in submission.files[0].name.lower()
-        if own or named:
-            shares[name] = (own, named) if alone else (bool(own), True)
-    best = [name for name, share in shares.items() if share == max(shares.values())]
-    if len(best) == 1:
-        return known[best[0]]
-    if problems and not best:
-        raise problems[0]
+        if (one.steps or one.named) and not one.for_another:
+            likely[name] = one
+    names = list(likely)
+    if len({one.main.name for one in likely.values()}) == 1:
+        names = [name for name in names if likely[name].named] or names
+    if len(names) == 1:
+        return known[names[0]]
     text = _("Say which assignment this is, with -a and one of: {names}.")
-    raise InputError(text.format(names=", ".join(best or known)))
+    raise InputError(text.format(names=", ".join(names or known)))

@@ -22,7 +22,7 @@ def read(vault):
 @pytest.fixture(scope="session")
 def banked(tmp_path_factory):
     folder = tmp_path_factory.mktemp("banked")
-    bank = store.build_bank(Exercise(TINY), 7, official=True)
+    bank = store.build_official(Exercise(TINY), 7)
     store.save(bank, folder / "bank", with_reference=True)
     (folder / ".neurograde").mkdir()
     return folder

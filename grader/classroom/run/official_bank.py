@@ -1,15 +1,11 @@
 """The one bank that a results folder grades by."""
 
-import secrets
-
 from grader import exercise as exercises
 from grader.bank import store
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.run.request import Request
 from grader.errors import InputError
 from grader.exercise import Exercise
-
-_SEEDS = 2**53  # JSON readers keep no larger integer exact
 
 
 def settle_exercise(request: Request, folder: ResultsFolder) -> tuple[Exercise, list[str]]:
@@ -43,8 +39,7 @@ def settle_exercise(request: Request, folder: ResultsFolder) -> tuple[Exercise, 
 
 def ensure_bank(exercise: Exercise, seed: int | None, folder: ResultsFolder) -> None:
     if not Exercise(folder.bank).stored_bank:
-        seed = secrets.randbelow(_SEEDS) if seed is None else seed
-        bank = store.build_bank(exercise, seed, official=True)
+        bank = store.build_official(exercise, seed)
         store.save(bank, folder.bank, with_reference=True)
 
 

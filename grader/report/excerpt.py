@@ -10,10 +10,6 @@ from grader.text import inert
 _WIDTH = 100  # these services show text as it is, with no wrapping
 
 
-def points_text(step: StepReport) -> str:
-    return f"{'+' * step.bonus}{step.score}/{step.max_score}"
-
-
 def place_of(step: StepReport) -> Location | None:
     """The line that went wrong if that is known, and otherwise the function's first."""
     return (step.counterexample and step.counterexample.location) or step.location
