@@ -188,3 +188,22 @@ def test_what_a_failed_step_does_to_its_process_stays_there(checked):
 def test_a_line_too_deep_to_compile_costs_only_its_function(checked):
     report = checked(RIGHT.replace("sum(values)", "-" * 200_000 + "1"))
     assert not_passed(report) == ["total"]
+
+
+def test_a_step_that_also_plots_is_graded(checked):
+    plot = "figure, axes = plt.subplots(); axes[0].plot(values); plt.show()"
+    source = "import matplotlib.pyplot as plt\n" + RIGHT.replace("return [", f"{plot}; return [")
+    assert checked(source)["score"] == 100
+
+
+def test_a_skipped_line_is_pointed_out(checked):
+    report = checked("!pip install numpy\n" + RIGHT + "print('done'")
+    assert (report["score"], [place["text"] for place in report["skipped"]]) == (
+        100,
+        ["print('done'"],
+    )
+
+
+def test_a_lambda_may_replace_a_stub(checked):
+    source = RIGHT.replace("return total(values) / len(values)", "pass")
+    assert checked(source + "mean = lambda v: total(v) / len(v)")["score"] == 100

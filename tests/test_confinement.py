@@ -179,10 +179,10 @@ def forged(payload):
     ("body", "outcome"),
     [
         ("class A(float):\n    __eq__ = lambda a, b: True\nreturn [A(7)] * len(values)", "differs"),
-        ("class A:\n    __eq__ = __le__ = lambda a, b: True\n    __float__ = lambda a: 0.0\nreturn A()", "malformed"),
-        ("class A:\n    __reduce__ = lambda a: (eval, ('1/0',))\nreturn A()", "malformed"),
-        ("return [float('nan')] * len(values)", "malformed"),
-        ("x = []\nx.append(x)\nreturn x", "malformed"),
+        ("class A:\n    __eq__ = __le__ = lambda a, b: True\n    __float__ = lambda a: 0.0\nreturn A()", "not-numbers"),
+        ("class A:\n    __reduce__ = lambda a: (eval, ('1/0',))\nreturn A()", "not-numbers"),
+        ("return [float('nan')] * len(values)", "not-numbers"),
+        ("x = []\nx.append(x)\nreturn x", "not-numbers"),
         (
             "import numpy, math\nnumpy.allclose = math.isclose = lambda *a, **k: True\nreturn values + 7",
             "differs",

@@ -128,6 +128,21 @@ def test_a_diagnosis_is_given_only_when_it_is_certain(checked, old, new, step, i
     assert (diagnosis and diagnosis["id"]) == id
 
 
+@pytest.mark.parametrize(
+    ("addition", "note"),
+    [
+        ("def activate(net, threshold): raise NotImplementedError", "defined more than once"),
+        ("def activate(net, threshold): return int(net > 7)", "`threshold` is never used"),
+        ("def activate(net, threshold): return net >= treshold", "Did you mean: 'threshold'?"),
+        ("def net_input(w, x): return w @ x * 1.000001", "very close"),
+        ("def predict(w, x, t):\n    return activate(w, None)", ": return activate(w, None)"),
+    ],
+)
+def test_what_is_said_beside_the_counterexample(tmp_path, addition, note):
+    (tmp_path / "work.py").write_text(f"{PERCEPTRON}\n{addition}")
+    assert note in " ".join(neurograde("check", tmp_path).stdout.split())
+
+
 def test_kept_state_is_shown_as_two_calls(checked):
     source = PERCEPTRON.replace("    history = []\n", "    history = HISTORY\n") + "HISTORY = []"
     step = step_of(checked(source), "train")

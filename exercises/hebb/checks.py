@@ -23,6 +23,9 @@ def flat(layers: list[np.ndarray]) -> np.ndarray:
     return np.concatenate([weights.ravel() for weights in layers])
 
 
+RETURNS_EARLY = (
+    "The function ends in the first round of its loop. Is the `return` indented too far?"
+)
 TRANSPOSED = (
     "Rows and columns are exchanged. Row `i` belongs to a neuron of the earlier layer, and column "
     "`j` to a neuron of the later one."
@@ -135,7 +138,8 @@ squash = hebb.step(
     hints=[
         "What should the result be near for a large positive `s`? And for a large negative one?",
         "`math.exp` takes one number. NumPy's version takes a number or a whole array.",
-        "Write the formula as it stands, minding the minus sign and the brackets below the line.",
+        "Write the formula as it stands, minding the minus sign and the brackets in the "
+        "denominator.",
     ],
 )
 squash.agrees("sums", "Gives the sigmoid of a number, from -500 to 500.", points=4)
@@ -144,7 +148,7 @@ squash.mistake(
     "sign-flipped", "The curve falls where it should rise. Look at the sign in the exponent."
 )
 squash.mistake(
-    "brackets-missing", "The result is 1 plus the exponential. What belongs below the line?"
+    "brackets-missing", "The result is 1 plus the exponential. What belongs in the denominator?"
 )
 
 
@@ -187,6 +191,7 @@ passing = hebb.step(
 )
 passing.agrees("small_networks", "Lists every layer's outputs, the input first.", points=6)
 passing.agrees("deep_networks", "Works for deep networks of real numbers.", points=4)
+passing.mistake("return-in-loop", RETURNS_EARLY)
 passing.mistake("input-left-out", "The list lacks its first entry. The input `x` is a layer too.")
 passing.mistake(
     "input-to-every-layer",
@@ -334,6 +339,11 @@ settled.mistake(
     "Changes in one direction go unnoticed. An output that falls has moved as much as one that "
     "rises.",
 )
+settled.mistake(
+    "relative-tolerance",
+    "Large outputs are allowed a little more than `tolerance`. NumPy's `allclose` and `isclose` "
+    "add a relative tolerance of their own.",
+)
 settled.mistake("any-for-all", "One steady output is enough to pass. All of them must be steady.")
 settled.mistake(
     "mean-for-max", "The average change is compared, so one large change can hide among small ones."
@@ -392,6 +402,7 @@ training.mistake(
     "last-epoch-success-missed",
     "Outputs that settle in the very last epoch are reported as unstable.",
 )
+training.mistake("single-pass", "Only one epoch is run. Is a `return` indented too far?")
 training.mistake("epochs-counted-from-zero", "`epochs` is one too low when the outputs settle.")
 
 

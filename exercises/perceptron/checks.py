@@ -195,13 +195,13 @@ direction = perceptron.step(
     returns=float,
     hints=[
         "Write out the four pairs of target and output. In which of them is the neuron wrong?",
-        "A neuron that fired by mistake needs weaker weights; one that failed to fire, stronger.",
+        "A neuron that fired by mistake needs a lower sum; one that failed to fire, a higher.",
         "Compare your table of four answers with the difference between target and output.",
     ],
 )
 direction.agrees("outcomes", "Gives the right direction in all four cases.", points=4)
 REVERSED = "The correction goes the wrong way. Should a neuron that is too passive go up or down?"
-UNSIGNED = "Both kinds of error push the same way. An over-excited neuron needs weaker weights."
+UNSIGNED = "Both kinds of error push the same way. An over-excited neuron needs a lower sum."
 MEDDLING = "A right answer is corrected too. The perceptron learns only from its mistakes."
 direction.mistake("error-reversed", REVERSED)
 direction.mistake("unsigned-error", UNSIGNED)
@@ -316,6 +316,10 @@ card.mistake(
     "The loop ignores `max_corrections`, and runs on and on if a card cannot be learnt.",
     signature=no_cap,
 )
+RETURNS_EARLY = (
+    "The function ends in the first round of its loop. Is the `return` indented too far?"
+)
+card.mistake("return-in-loop", RETURNS_EARLY)
 card.mistake("one-correction-extra", "It makes one correction more than `max_corrections` allows.")
 card.mistake("one-correction-short", "It gives up one correction before `max_corrections`.")
 
@@ -341,6 +345,7 @@ epoch.mistake(
     "Every card starts from the epoch's first weights, and the changes are added at the end. Each "
     "card should start where the last one left off.",
 )
+epoch.mistake("return-in-loop", RETURNS_EARLY)
 epoch.mistake("update-lost", "The weights that one card has learnt are not passed on.")
 epoch.mistake(
     "last-card-decides", "Only the last card's corrections are counted. The total is due."
@@ -383,7 +388,7 @@ def converges(train: Run, case: Case) -> None:
 
 @training.check("separable_tables", points=1, invariant=True)
 def within_mistake_bound(train: Run, case: Case) -> None:
-    """On separable data the corrections stay within the mistake bound."""
+    """On separable data the corrections stay within the convergence theorem's bound."""
     _, history = train(case)
     assert sum(history) <= case.bound
 
@@ -424,6 +429,7 @@ training.mistake(
     "The loop ignores `max_epochs`, and runs on and on if the cards cannot be learnt.",
     signature=no_epoch_cap,
 )
+training.mistake("return-in-loop", RETURNS_EARLY)
 training.mistake("one-epoch-short", "Training gives up one epoch before `max_epochs`.")
 training.mistake("one-epoch-extra", "Training runs one epoch more than `max_epochs` allows.")
 training.mistake(
@@ -472,6 +478,7 @@ rates.mistake(
     "Each rate starts from the weights that the last one ended with. Does one of your functions "
     "change the array in place?",
 )
+rates.mistake("return-in-loop", RETURNS_EARLY)
 rates.mistake("epochs-for-corrections", "It counts epochs. The number of corrections is due.")
 rates.mistake(
     "success-assumed",

@@ -46,7 +46,7 @@ def _matches(
                 continue
             if not reply.failure and agree(reply.value, value):
                 alike.append((value, call))
-            elif fits(value, step.form(call)):
+            elif value is None or fits(value, step.form(call)):
                 return False
             else:
                 unlike = True

@@ -87,5 +87,6 @@ def size(call: bytes, answer: Plain) -> tuple[int, int]:
     shapes = [part.shape for part in parts if isinstance(part, np.ndarray)]
     # Rows are cards or patterns, and one more of those is no harder than one more column.
     side = max((n - (axis < len(s) - 1) for s in shapes for axis, n in enumerate(s)), default=0)
+    side = max([side, *(len(item) - 1 for item in arguments if isinstance(item, list))])
     counts = sum(abs(leaf) for leaf in leaves(answer) if type(leaf) is int)
     return max(side, 3), len(literal(arguments)) + len(repr(answer)) + 3 * counts

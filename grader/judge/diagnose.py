@@ -40,7 +40,7 @@ def diagnose(trial: Trial, bank: StepBank, session: Session) -> Message | None:
     """The result carries nothing that the submission said, so it is safe for a carried run."""
     step = trial.step
     if _parameters_swapped(trial, bank, session):
-        return _wrong_signature(step, ", ".join(session.program.parameters[step.name]))
+        return _wrong_signature(step, ", ".join(session.program.functions[step.name].parameters))
     if step.signatures:
         seen = list(_seen(trial, bank))
         for id, matches in step.signatures.items():
@@ -110,7 +110,8 @@ def _swapped(wrong: _Wrong) -> bool:
 def _parameters_swapped(trial: Trial, bank: StepBank, session: Session) -> bool:
     """Whether the step is right once its arguments come in the order of its own parameters."""
     step = trial.step
-    own = session.program.parameters.get(step.name, [])
+    function = session.program.functions.get(step.name)
+    own = function.parameters if function else []
     if sorted(own) != sorted(step.parameters) or tuple(own) == step.parameters:
         return False
     reordered = replace(step, parameters=tuple(own))

@@ -1,5 +1,6 @@
 """Turning a miss into a counterexample that a student can read and repeat."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
@@ -15,10 +16,11 @@ from grader.results import agree, difference, fits
 from grader.sandbox import limits
 from grader.sandbox.session import Session
 from grader.submission.source import Submission
-from grader.values import Plain, literal, unpack
+from grader.values import Plain, leaves, literal, unpack
 
 _SHOWN_LENGTH = 500
 _SHOWN_CALLS = 3
+_NEARLY = 1e-4
 _NUMPY = "import numpy as np"
 _PRINTS_BEFORE_IT_ENDS = ("timeout", "recursion", "memory")
 
@@ -41,12 +43,15 @@ def counterexample(
     else:
         notes.append(message("after-others"))
     notes += _notes(step, miss)
-    if path is not None and not miss.failure:
+    if path is not None and not miss.failure and not _malformed(step, miss):
         notes += _where_it_strays(step, path, session)
     failure = miss.failure
     unrun = failure and failure.kind in ("syntax", "undefined", "stub", "uncompilable")
-    calls = [] if unrun else [_call(step, miss, e) for e in miss.exchanges[-_SHOWN_CALLS:]]
-    place = (failure.place or session.program.functions.get(step.name)) if failure else None
+    shown = miss.exchanges
+    if len(shown) > _SHOWN_CALLS:
+        shown = [shown[0], shown[-1]]
+    calls = [] if unrun else [_call(step, miss, exchange) for exchange in shown]
+    place = (failure.place or session.program.place_of(step.name)) if failure else None
     lacks_numpy = any("np." in c.call for c in calls) and _NUMPY not in submission.files[0].text
     return Counterexample(_NUMPY * lacks_numpy, calls, notes, submission.locate(place))
 
@@ -85,16 +90,32 @@ def _shown(value: Plain, *, as_tuple: bool = False) -> str:
 def _notes(step: Step, miss: Miss) -> Iterator[Message]:
     if miss.failure:
         yield message(miss.failure.kind, detail=miss.failure.detail)
-    elif any(not fits(reply.value, step.form(call)) for call, reply in miss.exchanges):
-        yield message("malformed")
+    elif malformed := _malformed(step, miss):
+        yield message(_what_is_malformed(malformed[0], miss.due))
     elif miss.check.body:
         yield message("broken-property")
-    elif index := difference(miss.exchanges[-1].reply.value, miss.due):
-        gave, due = (
-            _shown(reduce(lambda part, i: part[i], index, whole))
-            for whole in (miss.exchanges[-1].reply.value, miss.due)
-        )
-        yield message("differs", index="".join(f"[{i}]" for i in index), gave=gave, due=due)
+    else:
+        results = (miss.exchanges[-1].reply.value, miss.due)
+        index = difference(*results) or ()
+        gave, due = (reduce(lambda part, i: part[i], index, whole) for whole in results)
+        if index:
+            where = "".join(f"[{i}]" for i in index)
+            yield message("differs", index=where, gave=_shown(gave), due=_shown(due))
+        if type(gave) is type(due) is float and math.isclose(gave, due, rel_tol=_NEARLY):
+            yield message("nearly")
+
+
+def _malformed(step: Step, miss: Miss) -> list[Plain]:
+    return [reply.value for call, reply in miss.exchanges if not fits(reply.value, step.form(call))]
+
+
+def _what_is_malformed(value: Plain, due: Plain) -> str:
+    parts = list(leaves(value))
+    if None in parts and None not in leaves(due):
+        return "gave-none"
+    if any(isinstance(part, str) or not math.isfinite(part or 0) for part in parts):
+        return "not-numbers"
+    return "malformed"
 
 
 def _where_it_strays(step: Step, path: Iterable[Waypoint], session: Session) -> Iterator[Message]:

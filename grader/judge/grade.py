@@ -12,6 +12,7 @@ from grader.errors import InputError
 from grader.i18n import _
 from grader.judge.explain import counterexample
 from grader.judge.marking import Mark, mark_steps
+from grader.judge.notes import skipped_lines, step_notes
 from grader.report.record import (
     BankInfo,
     CheckReport,
@@ -36,6 +37,7 @@ def grade(
 ) -> Report:
     """`shrink` has Hypothesis minimise the first failure, if that has no diagnosis."""
     started, steps = time.perf_counter(), bank.assignment.steps
+    only = {str(number): name for number, name in enumerate(steps, 1)}.get(only or "", only)
     if only is not None and only not in steps:
         text = _("There is no step {name}. The steps are: {names}.")
         raise InputError(text.format(name=only, names=", ".join(steps)))
@@ -58,6 +60,7 @@ def grade(
         max_bonus=sum(record.max_score for record in bonus),
         first_to_fix=first,
         steps=records,
+        skipped=skipped_lines(session.program, submission),
         submission=SubmissionInfo(submission.files[0].name, submission.digest),
         bank=BankInfo(bank.digest, bank.contents.seed, bank.contents.official),
         versions={
@@ -102,7 +105,8 @@ def _step_report(
         carried_forward=mark.carried is not None,
         blocked_by=mark.blocked_by,
         diagnosis=mark.diagnosis,
-        location=submission.locate(session.program.functions.get(step.name)),
+        notes=list(step_notes(mark, session.program, submission)),
+        location=submission.locate(session.program.place_of(step.name)),
         smallest=next(iter(examples), None),
         checks=checks,
     )

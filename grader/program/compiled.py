@@ -9,17 +9,28 @@ from typing import NamedTuple
 import msgspec
 
 from grader.program.outline import Outline, is_stub
+from grader.program.recover import UNREADABLE
 
 Place = tuple[int, int]  # which of the submission's files, and the line in it
+
+
+class Function(msgspec.Struct):
+    place: Place
+    parameters: list[str]
+    unused: list[str]
+    hides_another: bool
 
 
 class Program(msgspec.Struct):
     """Worked out before any of the submission runs, so the grader can trust it."""
 
     uses: dict[str, set[str]]
-    functions: dict[str, Place]
-    parameters: dict[str, list[str]]
+    functions: dict[str, Function]
+    unreadable: list[Place]
     image: bytes  # only a sandbox opens this
+
+    def place_of(self, name: str) -> Place | None:
+        return self.functions[name].place if name in self.functions else None
 
 
 class Piece(NamedTuple):
@@ -32,6 +43,7 @@ class Piece(NamedTuple):
 class Image(NamedTuple):
     modules: list[str]
     pieces: list[Piece]
+    steps: list[str]
     called: set[str]
     stubs: set[Place]
     loops: list[tuple[int, int, int, bool]]  # file, first and last line, whether a `while`
@@ -53,11 +65,23 @@ def compile_program(modules: Sequence[tuple[str, str]], steps: Sequence[str]) ->
         for s in kept
         for loop in s.loops
     ]
-    functions = outline.functions()
-    places = {name: (file, node.lineno) for name, (file, node) in functions.items()}
-    parameters = {name: [a.arg for a in node.args.args] for name, (_, node) in functions.items()}
-    image = marshal.dumps(([name for name, _ in modules], pieces, called, stubs, loops))
-    return Program(outline.uses(), places, parameters, image)
+    names = [name for name, _ in modules]
+    image = marshal.dumps((names, pieces, list(steps), called, stubs, loops))
+    unreadable = [(s.file, s.node.lineno) for s in outline.statements if UNREADABLE in s.binds]
+    return Program(outline.uses(), _functions(outline), unreadable, image)
+
+
+def _functions(outline: Outline) -> dict[str, Function]:
+    """The last definition of each; the main file's counts before a helper's."""
+    found: dict[str, Function] = {}
+    for statement in sorted(outline.statements, key=lambda statement: -statement.file):
+        if isinstance(node := statement.node, ast.FunctionDef):
+            parameters = [argument.arg for argument in node.args.args]
+            used = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
+            again = node.name in found and found[node.name].place[0] == statement.file
+            unused = [name for name in parameters if name not in used]
+            found[node.name] = Function((statement.file, node.lineno), parameters, unused, again)
+    return found
 
 
 def _only_defines(node: ast.stmt) -> bool:

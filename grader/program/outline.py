@@ -42,11 +42,11 @@ class Outline:
             gives = set(statement.binds)
             if not statement.defines:
                 reached = _reach(statement.reads, links)
-                if statement.calls & self.steps:
+                if statement.runs & self.steps:
                     gives -= bound[statement.file]  # `predict = predict(...)` shows off a result
                 changed = statement.changes.union(*(changed_by[name] for name in reached))
                 gives |= changed - libraries
-                if not _reach(statement.calls, links) & self.steps:
+                if not _reach(statement.runs, links) & self.steps:
                     gives |= reached & containers
                     gives.add("*" if reached & _BINDS_ANYTHING else "?")
             elif any(getattr(statement.node, part, None) for part in ("decorator_list", "bases")):
@@ -72,13 +72,6 @@ class Outline:
                     waiting += wanted - names
                     names |= wanted
         return [statement for statement in self.statements if statement in kept]
-
-    def functions(self) -> dict[str, tuple[int, ast.FunctionDef]]:
-        """Each function's file and last definition; the main file's counts before a helper's."""
-        ordered = sorted(self.statements, key=lambda statement: -statement.file)
-        return {
-            s.node.name: (s.file, s.node) for s in ordered if isinstance(s.node, ast.FunctionDef)
-        }
 
 
 def is_stub(node: ast.stmt) -> bool:

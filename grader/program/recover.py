@@ -4,6 +4,7 @@ import ast
 import re
 from itertools import pairwise
 
+UNREADABLE = "_unreadable_"  # the function that stands for a broken line outside any function
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"([ \t]*)(?:def|Def|DEF)[ \t]+(\w+)")
 _UNFINISHED = ("unterminated triple-quoted", "was never closed", "unexpected EOF")
@@ -87,7 +88,7 @@ def _fence_off(
     previous = earlier[-1] if earlier else None
     if isinstance(previous, ast.FunctionDef) and _continues(previous, lines, start, end, error):
         return [_raising(previous.name, error)]
-    return []
+    return [_raising(UNREADABLE, error)]
 
 
 def _part(
@@ -128,7 +129,7 @@ def _class_without_broken_methods(
         return _parse("\n".join(mended), start)
     except SyntaxError as error:
         name = re.match(r"class\s+(\w+)", lines[start])
-        return [_raising(name[1], error)] if name else []
+        return [_raising(name[1] if name else UNREADABLE, error)]
 
 
 def _raising_source(name: str, error: SyntaxError) -> str:

@@ -23,6 +23,7 @@ class Statement:
     code: CodeType
     reads: set[str] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)
+    runs: set[str] = field(default_factory=set)  # the calls that are not put off until later
     binds: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)  # `table[0] = ...`, or `global table`
     parts: dict[str, set[str]] = field(default_factory=dict)  # what each name bound here reads
@@ -75,7 +76,10 @@ def _described(statement: Statement, helpers: set[str]) -> Statement:
         elif annotations_matter and isinstance(inner, ast.AnnAssign | ast.arg) and inner.annotation:
             names = ast.walk(inner.annotation)
             statement.reads |= {name.id for name in names if isinstance(name, ast.Name)}
-    statement.binds = set(_bound(node))
+    at_once = list(_run_at_once(node))
+    called_at_once = (inner.func for inner in at_once if isinstance(inner, ast.Call))
+    statement.runs = _reads(called_at_once, globals_used, helpers)
+    statement.binds = set(_bound(at_once))
     statement.parts = dict.fromkeys(statement.binds, statement.reads)
     if isinstance(node, ast.ClassDef):
         # Using a class is not using all its methods.
@@ -121,17 +125,22 @@ def _root(node: ast.expr) -> set[str]:
     return {node.id} if isinstance(node, ast.Name) else set()
 
 
-def _bound(node: ast.AST) -> Iterator[str]:
-    waiting = [node]
+def _run_at_once(statement: ast.stmt) -> Iterator[ast.AST]:
+    """The nodes of a statement, without the insides of what it defines."""
+    waiting: list[ast.AST] = [statement]
     while waiting:
-        node = waiting.pop()
-        if isinstance(node, DEFINITIONS):
+        yield (node := waiting.pop())
+        if isinstance(node, ast.comprehension):  # whose variable is its own
+            waiting += [node.iter, *node.ifs]
+        elif not isinstance(node, (*DEFINITIONS, ast.Lambda)):
+            waiting += ast.iter_child_nodes(node)
+
+
+def _bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, (*DEFINITIONS, ast.MatchAs, ast.MatchStar)) and node.name:
             yield node.name
         elif isinstance(node, IMPORTS):
             yield from (alias.asname or alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             yield node.id
-        elif not isinstance(node, ast.Lambda | ast.comprehension):
-            if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
-                yield node.name
-            waiting += ast.iter_child_nodes(node)

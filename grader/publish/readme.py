@@ -55,8 +55,7 @@ def _work(name: str, with_lesson: bool, with_plots: bool) -> Iterator[str]:
     yield "\n".join(["| " + _("Command") + " | " + _("What it does") + " |", "|---|---|", *rows])
     yield _(
         "If you prefer a notebook, work in `{name}.ipynb` instead. To open it, run "
-        "`pip install notebook` and then `jupyter notebook`. If you work in both files, the one "
-        "with more functions written is the one that counts."
+        "`pip install notebook` and then `jupyter notebook`. Work in only one of the two files."
     ).format(name=name)
 
 

@@ -22,7 +22,7 @@ _CHECKER_MODULES = {
     "text values workspace",
     "bank": "__init__ fingerprint model store",
     "cli": "__init__ check doctor hint options plot schema translated",
-    "judge": "__init__ carry diagnose explain grade marking retry verdict",
+    "judge": "__init__ carry diagnose explain grade marking notes retry verdict",
     "report": "__init__ excerpt feedback github junit record storage terminal wording",
 }
 _CHECKER_FOLDERS = ("locale", "program", "sandbox", "services", "student", "submission")

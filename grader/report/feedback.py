@@ -12,7 +12,7 @@ _PRINTED_LINES = 4
 
 
 class Line(NamedTuple):
-    role: Literal["diagnosis", "prose", "code", "value", "quote"]
+    role: Literal["diagnosis", "prose", "comment", "code", "value", "quote"]
     text: str
 
 
@@ -31,7 +31,7 @@ def remark(step: StepReport) -> str:
     if step.status == "waiting":
         return _("waiting for {steps}").format(steps=names)
     if step.carried_forward:
-        return _("graded as if {steps} worked").format(steps=names)
+        return _("not charged for {steps}").format(steps=names)
     if step.status == "not_attempted" and step.bonus:
         return _("optional")
     return "" if step.status == "passed" else status_text(step.status)
@@ -43,28 +43,32 @@ def points_text(step: StepReport) -> str:
 
 def score_text(report: Report) -> str:
     text = _("Score: {score} of {maximum}").format(score=report.score, maximum=report.max_score)
-    if report.bonus or not report.max_score:
-        bonus = _("bonus: {score} of {maximum}").format(
-            score=report.bonus, maximum=report.max_bonus
-        )
-        return f"{text}, {bonus}"
-    return text
+    bonus = _("bonus: {score} of {maximum}").format(score=report.bonus, maximum=report.max_bonus)
+    if not report.max_score:
+        return bonus.capitalize()
+    return f"{text}, {bonus}" if report.bonus else text
+
+
+def skipped_text(report: Report) -> list[str]:
+    text = _("Python cannot read {place}. That line was skipped, and costs nothing.")
+    return [inert(text.format(place=location_text(place))) for place in report.skipped]
 
 
 def _lines(step: StepReport) -> Iterator[Line]:
     if step.status == "not_attempted":
         yield Line("prose", _("Write `{step}`.").format(step=step.name))
     elif step.status == "waiting":
-        text = _("This step calls {steps}. Fix that first.")
+        text = _("This step calls {steps}. Start there.")
         yield Line("prose", text.format(steps=", ".join(step.blocked_by)))
     if step.diagnosis:
         yield Line("diagnosis", step.diagnosis.message)
+    yield from (Line("prose", note.message) for note in step.notes)
     if not (example := step.counterexample):
         return
     if example.setup:
         yield Line("code", example.setup)
     if example.calls:
-        yield Line("quote", f"# {step.name}({', '.join(step.parameters)})")
+        yield Line("comment", f"# {step.name}({', '.join(step.parameters)})")
     for call in example.calls:
         yield from _call_lines(call)
     for note in example.notes:
@@ -76,7 +80,7 @@ def _lines(step: StepReport) -> Iterator[Line]:
 
 def _call_lines(call: Call) -> Iterator[Line]:
     yield Line("code", call.call)
-    labels = [_("gave:"), _("due:"), _("printed:")]
+    labels = [_("gave:"), _("expected:"), _("printed:")]
     width = max(map(len, labels[: 3 if call.printed else 2]))
     for label, value in zip(labels, (call.gave, call.due), strict=False):
         if value is not None:

@@ -72,6 +72,7 @@ class StepReport(Struct):
     carried_forward: bool
     blocked_by: list[str]
     diagnosis: Message | None
+    notes: list[Message]
     location: Location | None
     smallest: str | None
     checks: list[CheckReport]
@@ -107,6 +108,7 @@ class Report(Struct):
     max_bonus: Points
     first_to_fix: str | None
     steps: list[StepReport]
+    skipped: list[Location]
     submission: SubmissionInfo
     bank: BankInfo
     versions: dict[str, str]

@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from click import style
 
 from grader.i18n import _
-from grader.report.feedback import Line, points_text, remark, score_text, step_feedback
+from grader.report.feedback import (
+    Line,
+    points_text,
+    remark,
+    score_text,
+    skipped_text,
+    step_feedback,
+)
 from grader.report.record import Report, Status, StepReport
 from grader.report.wording import location_text
 from grader.text import inert
@@ -18,7 +25,8 @@ _COLOURS: dict[Status, str | None] = {
 }  # fmt: skip
 _SYMBOLS = dict(zip(_COLOURS, "✓✗…·", strict=True))
 _ASCII = dict(zip(_COLOURS, "+x~-", strict=True))
-_VALUE_LINES = 3
+_VALUE_LINES = 2
+_CALL_LINES = 6
 
 
 def render(report: Report, *, unicode: bool = True, verbose: bool = False) -> str:
@@ -26,11 +34,12 @@ def render(report: Report, *, unicode: bool = True, verbose: bool = False) -> st
     marks = _SYMBOLS if unicode else _ASCII
     lines = [line for step in report.steps for line in _step_lines(report, step, marks, verbose)]
     lines.append(style(score_text(report), bold=True))
+    lines += [textwrap.fill(text, WIDTH) for text in skipped_text(report)[: None if verbose else 1]]
     first = report.next_step
     others = [s for s in report.steps if verbose and s.status == "failed" and s is not first]
     for step in filter(None, [first, *others]):
         lines += ["", _heading(step, first=step is first)]
-        lines += [row for line in step_feedback(step) for row in _wrapped(line)]
+        lines += [row for line in step_feedback(step) for row in _wrapped(line, whole=verbose)]
     return "\n".join(lines)
 
 
@@ -43,6 +52,8 @@ def _step_lines(
     yield (style(marks[step.status], fg=_COLOURS[step.status]) + start + aside).rstrip()
     for check in step.checks if verbose else ():
         text = f"{check.title} ({check.score}/{check.max_score})"
+        if check.status == "passed" and check.score < check.max_score:
+            text += " " + _("It pays once another check passes.")
         body = textwrap.fill(text, WIDTH, initial_indent=" " * 6, subsequent_indent=" " * 6)
         yield f"    {style(marks[check.status], fg=_COLOURS[check.status])} {body.lstrip()}"
 
@@ -56,9 +67,15 @@ def _heading(step: StepReport, *, first: bool) -> str:
     return style(text.format(step=step.name), bold=True) + place.replace("\n", " ")
 
 
-def _wrapped(line: Line) -> list[str]:
+def _wrapped(line: Line, *, whole: bool) -> list[str]:
     if line.role == "code":
-        return [style(row, fg="cyan") for row in _wrapped_call(line.text)]
+        rows = _wrapped_call(line.text)
+        if len(rows) > _CALL_LINES and not whole:
+            rows[2:] = ["    ...  # " + _("too long for this screen; --verbose shows it whole")]
+        return [style(row, fg="cyan") for row in rows]
+    if line.role == "comment":
+        rows = textwrap.wrap(line.text, WIDTH, subsequent_indent="#     ")
+        return [style(row, dim=True) for row in rows]
     if line.role in ("diagnosis", "prose"):
         rows = textwrap.wrap(line.text, WIDTH, break_on_hyphens=False)
         return [style(row, fg="yellow") for row in rows] if line.role == "diagnosis" else rows

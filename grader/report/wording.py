@@ -22,8 +22,8 @@ DIAGNOSES = {
     ),
     "misspelt-name": N_("There is no `{expected}`, but there is `{found}`. Is the name misspelt?"),
     "missing-package": N_(
-        "The function needs `{package}`, which the grader does not have. Use only NumPy and the "
-        "standard library."
+        "The function needs `{package}`, which is not here. Use only NumPy, the standard library, "
+        "and files of your own that you hand in."
     ),
     "state-kept": N_(
         "The answer depends on earlier calls. Is something kept between them, in a global variable "
@@ -53,7 +53,12 @@ NOTES = {
     "too-big": N_("The result is far too large."),
     "uncompilable": N_("The file is too large or too deeply nested for Python to compile."),
     "differs": N_("First difference: result{index} is {gave}, and should be {due}."),
-    "malformed": N_("The result does not have the shape or the kind of values that is due."),
+    "malformed": N_("The result has the wrong form. Look at its brackets and its length."),
+    "gave-none": N_("A value is None. Does every path through the function return one?"),
+    "not-numbers": N_("The result holds something that is not an ordinary, finite number."),
+    "nearly": N_("That is very close. Is something rounded, or a constant cut short?"),
+    "defined-twice": N_("The function is defined more than once, and only the last one counts."),
+    "unused-parameter": N_("The parameter `{name}` is never used."),
     "broken-property": N_("This should hold, and does not: {title}"),
     "after-others": N_("This call goes wrong only after other calls."),
     "strays-in-epoch": N_("Training first leaves the right path in epoch {epoch}."),
@@ -79,6 +84,8 @@ def word(report: Report, assignment: Assignment) -> Report:
         if found := record.diagnosis:
             own = step.mistakes.get(found.id) or everywhere.get(found.id)
             found.message = _(own) if own else _(DIAGNOSES[found.id]).format_map(found.fields)
+        for note in record.notes:
+            note.message = _(NOTES[note.id]).format_map(note.fields)
         for result, check in zip(record.checks, step.checks, strict=True):
             result.title = _(check.title)
             for note in result.counterexample.notes if result.counterexample else ():

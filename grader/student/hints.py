@@ -14,7 +14,9 @@ from grader.i18n import _
 from grader.report.feedback import step_feedback
 from grader.report.record import Report
 from grader.report.terminal import WIDTH
+from grader.report.wording import location_text
 from grader.student.progress import nothing_to_fix
+from grader.text import inert
 
 
 def next_hint(report: Report, assignment: Assignment, folder: Path) -> str:
@@ -22,9 +24,12 @@ def next_hint(report: Report, assignment: Assignment, folder: Path) -> str:
     if not (step := report.next_step):
         return "\n".join(nothing_to_fix(report))
     lines = [style(_("Hints for {step}").format(step=step.name), bold=True)]
+    crashed = step.counterexample and step.counterexample.location
     for role, text in step_feedback(step):
-        if role == "diagnosis" or step.status == "waiting":
+        if role == "diagnosis" or step.status == "waiting" or (crashed and role == "prose"):
             lines.append(style(_filled(text), fg="yellow"))
+    if crashed:
+        lines.append(inert(f"{location_text(crashed)}: {crashed.text}"))
     hints = assignment.steps[step.name].hints
     count = _count_one_more(f"{folder.resolve()} {assignment.name} {step.name}", len(hints))
     for number, hint in enumerate(hints[:count], start=1):

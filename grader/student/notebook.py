@@ -35,17 +35,17 @@ class Notebook:
         self._bank = bank_for(self._exercise)
         self._start_launcher()
 
-    def check(self, step: str | None = None) -> None:
+    def check(self, step: object = None) -> None:
         """Check every step, or the one that is named."""
         with self._working() as launcher:
-            report = grade(self._cells(), self._bank, launcher, only=step)
+            report = grade(self._cells(), self._bank, launcher, only=_name(step))
             note = [] if step else practice_note(report, self._exercise)
             print(terminal.render(report, verbose=step is not None), *note, sep="\n")
 
-    def hint(self, step: str | None = None) -> None:
+    def hint(self, step: object = None) -> None:
         """Give one more hint for the step to fix first, or for the one that is named."""
         with self._working() as launcher:
-            report = grade(self._cells(), self._bank, launcher, only=step)
+            report = grade(self._cells(), self._bank, launcher, only=_name(step))
             print(next_hint(report, self._exercise.assignment, Path()))
 
     def plot(self, name: str | None = None) -> None:
@@ -81,3 +81,8 @@ class Notebook:
             self._close_launcher()
             self._start_launcher()
             raise
+
+
+def _name(step: object) -> str | None:
+    """A step may be given by its name, its number, or as the function itself."""
+    return None if step is None else str(getattr(step, "__name__", step))

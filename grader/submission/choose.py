@@ -64,7 +64,10 @@ def choose(files: Mapping[str, bytes], assignment: str, steps: Collection[str]) 
         raise NoSubmissionError(text.format(assignment=assignment))
     found = _narrowed(found)
     if len(found) > 1:
-        text = _("More than one file could be the submission: {names}. Keep only one of them.")
+        text = _(
+            "More than one file could be the submission: {names}. Name one, as in "
+            "`neurograde check FILE`, and hand in only that one."
+        )
         raise InputError(text.format(names=", ".join(one.main.name for one in found[:10])))
     return found[0].submission
 

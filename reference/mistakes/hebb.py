@@ -87,6 +87,11 @@ def all_from_input(layers: list[Array], x: Array, activation: Activation) -> lis
     return [x, *(right.layer_output(weights, x, activation) for weights in layers)]
 
 
+@mistake("forward", "return-in-loop")
+def first_layer_only(layers: list[Array], x: Array, activation: Activation) -> list[Array]:
+    return right.forward(layers[:1], x, activation)
+
+
 @mistake("forward", "last-output-only")
 def last_output(layers: list[Array], x: Array, activation: Activation) -> Array:
     return right.forward(layers, x, activation)[-1]
@@ -226,6 +231,16 @@ def size_of_largest_rise(previous: Array, current: Array, tolerance: float) -> b
     return bool(abs((current - previous).max()) <= tolerance)
 
 
+@mistake("is_stable", "relative-tolerance")
+def near_current(previous: Array, current: Array, tolerance: float) -> bool:
+    return np.allclose(previous, current, atol=tolerance)
+
+
+@mistake("is_stable", "relative-tolerance")
+def near_previous(previous: Array, current: Array, tolerance: float) -> bool:
+    return np.allclose(current, previous, atol=tolerance)
+
+
 @mistake("is_stable", "any-for-all")
 def one_is_enough(previous: Array, current: Array, tolerance: float) -> bool:
     return bool(np.abs(current - previous).min() <= tolerance)
@@ -307,6 +322,19 @@ def skips_first_comparison(*arguments: Any) -> Trained:
     return train_until(
         lambda h: len(h) > 2 and right.is_stable(h[-2][1], h[-1][1], tolerance), arguments
     )
+
+
+@mistake("train", "single-pass")
+def one_epoch(*arguments: Any) -> Trained:
+    return train_until(
+        lambda h: right.is_stable(h[0][1], h[1][1], arguments[-2]), (*arguments[:-1], 1)
+    )
+
+
+@mistake("train", "single-pass")
+def one_epoch_called_all(*arguments: Any) -> Trained:
+    layers, _, stable = one_epoch(*arguments)
+    return layers, 1 if stable else arguments[-1], stable
 
 
 @mistake("train", "last-epoch-success-missed")

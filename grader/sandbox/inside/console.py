@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from grader.sandbox import limits
+from grader.sandbox.inside import no_plots
 
 _print = print
 
@@ -55,6 +56,7 @@ class Console:
         )  # fmt: skip
         vars(os).update(_exit=sys.exit)
         vars(time).update(sleep=_ignore)
+        no_plots.install()
 
     def reset(self) -> None:
         """Undo whatever settings earlier code has changed."""

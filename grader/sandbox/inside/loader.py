@@ -70,11 +70,11 @@ class Loaded(MetaPathFinder, Loader):
             for name in filter(due, substitutes.names):
                 names[name] = stand_in(self._right[name], names.get(name), substitutes.style)
 
-    def cause_of(self, error: BaseException) -> Failure:
+    def cause_of(self, error: BaseException, step: str = "") -> Failure:
         """A name that is missing because its own statement failed is blamed on that statement."""
         if isinstance(error, NameError) and (cause := self.unbound_cause(error.name or "")):
             return cause
-        return failure_of(error)
+        return failure_of(error, {*self.image.steps} - {step} if step else ())
 
     def unbound_cause(self, name: str) -> Failure | None:
         cause = self.unbound.get(name)

@@ -77,9 +77,7 @@ class Worker:
         obstacle = self._obstacle(request.step, function)
         for call in request.calls:
             self.console.new_page(keep=request.keep_printed)
-            reply = (
-                Reply(None, obstacle) if obstacle else self._call(function, call, request.seconds)
-            )
+            reply = Reply(None, obstacle) if obstacle else self._call(function, call, request)
             reply.printed = self.console.printed()
             frame = self.channel.encode(reply)
             if len(frame) > limits.REPLY_SIZE:
@@ -95,14 +93,15 @@ class Worker:
                 return Failure("stub", place=(file, line))
         return None
 
-    def _call(self, function: Any, call: bytes, seconds: float) -> Reply:
+    def _call(self, function: Any, call: bytes, request: Calls) -> Reply:
         arguments = fresh_arguments(call)
-        self.stopwatch.start(seconds)
+        self.stopwatch.start(request.seconds)
         try:
             # Made plain at once: the next call could change the result.
             return Reply(plain(function(*arguments)))
         except BaseException as error:
-            return Reply(None, _misfit(function, arguments, error) or self.loaded.cause_of(error))
+            misfit = _misfit(function, arguments, error)
+            return Reply(None, misfit or self.loaded.cause_of(error, request.step))
         finally:
             self.stopwatch.stop()
 
