@@ -1,0 +1,100 @@
+"""Times the other interfaces, in a hand-out. Run it as `python -m benchmarks.interfaces`."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import click
+import nbformat.v4
+from nbclient import NotebookClient
+
+from benchmarks.speed import NEUROGRADE, seconds
+from benchmarks.synthetic import submissions
+
+RUNS = 5
+SAVES = 20
+_TIME_A_CHECK = """
+import contextlib, io, time
+started = time.perf_counter()
+with contextlib.redirect_stdout(io.StringIO()):
+    neurograde.check()
+print(time.perf_counter() - started)
+"""
+_TIME_CONFINEMENT = """
+import os, time
+import grader.sandbox.inside.start
+from grader.sandbox import scratch
+from grader.sandbox.confine.prison import Prison
+folder, started = scratch.make(), time.perf_counter()
+prison = Prison(folder, 99)
+if os.fork():
+    os.wait()
+    scratch.remove(folder)
+else:
+    prison.enter()
+    print(time.perf_counter() - started)
+"""
+
+
+def row(work: str, times: list[float]) -> None:
+    click.echo(f"| {work} | {median(times):.3f} s | {max(times):.3f} s |")
+
+
+def saves(script: Path, sources: list[str]) -> Iterator[float]:
+    """From each save to the last line of the screen that follows it."""
+    command = [str(NEUROGRADE), "check", "--watch"]
+    with subprocess.Popen(command, cwd=script.parent, stdout=subprocess.PIPE) as watcher:
+        assert watcher.stdout
+        screens = (line for line in watcher.stdout if b"Ctrl-C" in line)
+        next(screens)
+        for source in sources:
+            time.sleep(0.5)
+            started = time.perf_counter()
+            script.write_text(source, encoding="utf-8")
+            next(screens)
+            yield time.perf_counter() - started
+        watcher.terminate()
+
+
+def notebook_checks(assignment: str, source: str) -> list[float]:
+    start = f"from grader.student.notebook import Notebook\nneurograde = Notebook({assignment!r})"
+    cells = map(nbformat.v4.new_code_cell, [start, source, *[_TIME_A_CHECK] * RUNS])
+    notebook = nbformat.v4.new_notebook(cells=list(cells))  # type: ignore[no-untyped-call]
+    NotebookClient(notebook).execute()
+    return [float(cell.outputs[0].text) for cell in notebook.cells[2:]]
+
+
+@click.command()
+@click.argument("assignment", default="perceptron")
+@click.option("--seed", default=0, help="Chooses the submissions.")
+def main(assignment: str, seed: int) -> None:
+    sources = [source for source, _ in submissions(assignment, SAVES, seed)]
+    click.echo(f"| {assignment} | Median | Slowest |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as name:
+        root, folder = Path(name), Path(name, "first")
+        os.environ |= {"NEUROGRADE_CACHE": str(root / "cache"), "LANGUAGE": "en"}
+        os.environ["PATH"] = f"{NEUROGRADE.parent}{os.pathsep}{os.environ['PATH']}"
+        row("`handout`, first run", [seconds(NEUROGRADE, "handout", assignment, folder, cwd=root)])
+        again = [seconds(NEUROGRADE, "handout", assignment, n, cwd=root) for n in range(RUNS)]
+        row("`handout`", again)
+        row("`check --watch`, save to feedback", list(saves(folder / f"{assignment}.py", sources)))
+        (folder / f"{assignment}.py").write_text(sources[0], encoding="utf-8")
+        for word in ("--help", "hint", "plot"):
+            row(f"`{word}`", [seconds(NEUROGRADE, word, cwd=folder) for _ in range(RUNS)])
+        row("`pytest`", [seconds("pytest", cwd=folder) for _ in range(RUNS)])
+        row("`check()` in a notebook", notebook_checks(assignment, sources[0]))
+        row("`audit`, first run", [seconds(NEUROGRADE, "audit", assignment, cwd=root)])
+        row("`demo`", [seconds(NEUROGRADE, "demo", cwd=root)])
+        if sys.platform == "linux":
+            probe = [sys.executable, "-c", _TIME_CONFINEMENT]
+            times = [float(subprocess.check_output(probe)) for _ in range(RUNS)]
+            row("Building and entering the confinement", times)
+
+
+if __name__ == "__main__":
+    main()
