@@ -50,5 +50,5 @@ def _mutation_finding(exercise: Exercise, count: int, survivors: list[str]) -> F
     ]
     faults += [f"cases.py: take {old!r} out of EQUIVALENT." for old in known.keys() - {*survivors}]
     notes = tuple(f"{name}\n  {known[name]}" for name in survivors if name in known)
-    claim = f"Of {count} mutants of the reference, the {len(survivors)} survivors are equivalent"
+    claim = f"Of {count} mutants, {len(survivors)} survive and {len(notes)} are known equivalent"
     return Finding(claim, faults, notes)

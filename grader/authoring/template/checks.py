@@ -6,7 +6,7 @@ assignment = Assignment("template")
 
 spread = assignment.step(
     "spread",
-    "values",
+    "values",  # several parameters go in one string: "values, low, high"
     returns=float,
     hints=["Which two of the values matter?", "Find the two ends, and subtract."],
 )
