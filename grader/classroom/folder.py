@@ -8,14 +8,12 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from grader.classroom.intake.filenames import is_junk
+from grader.classroom.intake.filenames import PRIVATE, is_junk
 from grader.classroom.outcome import Outcome
 from grader.classroom.students import Student
 from grader.classroom.vault import Vault
 from grader.errors import InputError
 from grader.files import write_atomically
-
-_PRIVATE = ".neurograde"
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -30,7 +28,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 class KeptGradebook(msgspec.Struct, frozen=True):
     name: str  # of the filled-in copy
     digest: str
-    column: str | None
+    column: str | None  # as the instructor named it
+    title: str = ""  # of the Canvas column that is filled in
 
 
 class Ledger(msgspec.Struct, frozen=True):
@@ -70,11 +69,11 @@ class ResultsFolder:
 
     @property
     def vault(self) -> Vault:
-        return Vault(self.path / _PRIVATE / "vault")
+        return Vault(self.path / PRIVATE / "vault")
 
     @property
     def _ledger(self) -> Path:
-        return self.path / _PRIVATE / "ledger.json"
+        return self.path / PRIVATE / "ledger.json"
 
     def report(self, id: str) -> Path:
         return self.path / "reports" / f"{id}.json"
@@ -83,7 +82,7 @@ class ResultsFolder:
         return self.pages / f"{id}.html"
 
     def _outcome(self, id: str) -> Path:
-        return self.path / _PRIVATE / "outcomes" / f"{id}.json"
+        return self.path / PRIVATE / "outcomes" / f"{id}.json"
 
     @property
     def has_class(self) -> bool:
@@ -92,7 +91,7 @@ class ResultsFolder:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Make the folder if need be, and keep other runs out of it."""
-        private = self.path / _PRIVATE
+        private = self.path / PRIVATE
         if self.path.exists() and not private.is_dir() and not self._is_empty():
             raise InputError(
                 f"{self.path} is neither empty nor a results folder. Name a new folder."
@@ -125,6 +124,10 @@ class ResultsFolder:
             return msgspec.json.decode(self._outcome(id).read_bytes(), type=Outcome)
         except (FileNotFoundError, msgspec.DecodeError):
             return None  # so the work is graded again
+
+    def forget(self, id: str) -> None:
+        for path in (self.report(id), self.page(id), self._outcome(id)):
+            path.unlink(missing_ok=True)
 
     def write_outcome(self, id: str, outcome: Outcome) -> None:
         if outcome.score is None:  # what is there describes other work

@@ -25,7 +25,11 @@ if TYPE_CHECKING:
 @click.option(
     "--late-penalty", metavar="RULE", help='Like 20%, 10/day, "5%/hour max 50%", or none.'
 )
-@click.option("--update", is_flag=True, help="Take folders with known names for the same students.")
+@click.option(
+    "--update",
+    is_flag=True,
+    help="SOURCE is the current work, and known names are the same people.",
+)
 @click.option(
     "--semicolons/--commas",
     default=None,

@@ -10,6 +10,10 @@ from grader.errors import InputError
 SIGNATURE = "student|last ?name"
 _POINTS_POSSIBLE = "points possible"
 _ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<number>\d+)\)", re.S)
+_LABEL = re.compile(
+    r"\b(assignment|exercise|homework|hw|lab|task|week|дз|завдання|задание|лр|лаб\w*( р[оа]бота)?)"
+    r"[\s#№.]*\d*\b|^\d+\b"
+)
 _ALIASES = ("sis user id", "sis login id")
 _CLOSED = {"ex", "excused", "n/a"}
 _TEST_STUDENT = {"Student, Test", "Test Student"}
@@ -21,7 +25,8 @@ class CanvasGradebook(Gradebook):
     def __init__(self, table: Table, titles: Sequence[str], column: str | None) -> None:
         self._id = table.required("id", "ID")
         self._section = table.required("section", "Section")
-        self._assignment = _assignment_column(table, titles, column)
+        self._assignment = _assignment_column(table, self._id, titles, column)
+        self.title = table.header[self._assignment]
         self._names = [table.column(title) for title in (SIGNATURE, "first ?name")]
         self._aliases = [table.column(title) for title in _ALIASES]
         points = next((r for r in table.rows if self._name(r).lower() == _POINTS_POSSIBLE), None)
@@ -64,15 +69,14 @@ class CanvasGradebook(Gradebook):
         return verbatim_csv(rows)
 
     def _instructions(self, marks: list[Mark]) -> list[str]:
-        title = self.table.header[self._assignment]
         return [
-            f'In Canvas, choose "Import" under "Grades". Only "{title}" changes.',
+            f'In Canvas, choose "Import" under "Grades". Only "{self.title}" changes.',
             "If you have excused anybody since exporting the gradebook, export it again first.",
             "Canvas applies its own late policy, if the course has one, on top of these grades.",
         ]
 
 
-def _assignment_column(table: Table, titles: Sequence[str], column: str | None) -> int:
+def _assignment_column(table: Table, id: int, titles: Sequence[str], column: str | None) -> int:
     found = {i: m for i, title in enumerate(table.header) if (m := _ASSIGNMENT.fullmatch(title))}
     wanted = [title.casefold() for title in ([column] if column else titles)]
     exact = [
@@ -80,13 +84,26 @@ def _assignment_column(table: Table, titles: Sequence[str], column: str | None) 
         for i, match in found.items()
         if any(name.casefold() in wanted for name in (match[0], *match.groups()))
     ]
-    partial = [
-        i for i, match in found.items() if any(w in match["title"].casefold() for w in wanted)
+    topics = set(map(_words, wanted))
+    named = exact or [
+        i
+        for i, match in found.items()
+        if _words(_LABEL.sub("", match["title"].casefold())) in topics
     ]
-    candidates = exact or partial or ([] if column else list(found))
-    if len(candidates) != 1:
-        choices = ", ".join(f'"{match[0]}"' for match in found.values()) or "none"
-        raise InputError(
-            f"{table.path}: say with --column which assignment to fill in. It has: {choices}."
-        )
-    return candidates[0]
+    guessed = [i for i, match in found.items() if not column or wanted[0] in match[0].casefold()]
+    candidates = named or guessed
+    doubt = ""
+    if len(candidates) == 1:
+        [index] = candidates
+        present = {row.text(index).lower() for row in table.rows if row.text(id)}
+        if named or present <= {"", *_CLOSED}:
+            return index
+        doubt = f'"{table.header[index]}" has grades already, and may be another assignment; '
+    choices = ", ".join(f'"{match[0]}"' for match in found.values()) or "none"
+    raise InputError(
+        f"{table.path}: {doubt}say with --column which assignment to fill in. It has: {choices}."
+    )
+
+
+def _words(title: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", title))

@@ -10,6 +10,8 @@ from typing import ClassVar
 from grader.classroom.scoring.adjustments import Grade
 from grader.classroom.spreadsheet import Row, Table, bad_cell, format_number, parse_number
 from grader.classroom.students import Cell, Lms, Student
+from grader.errors import InputError
+from grader.text import inert
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Person:
     closed: bool  # excused or locked
     date: Cell | None = None
     draft: bool = False
+    handed_in: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,18 +47,21 @@ class Upload:
 
 class Gradebook(ABC):
     lms: ClassVar[Lms]
+    title = ""  # of the column that is filled in, where there is a choice
 
     def __init__(self, table: Table, people: list[Person]) -> None:
         self.table = table
         self.people = people
+        self.is_new = True  # given in this run
         rows: dict[str, Row] = {}
         for person in people:
             if (first := rows.setdefault(person.number, person.row)) is not person.row:
                 number = Cell(person.number, person.row.place)
                 raise bad_cell(number, "id", f"it is also in {first.place}")
 
-    def forget_dates(self) -> None:
+    def mark_as_kept(self) -> None:
         """An earlier download's dates say nothing about work that has come since."""
+        self.is_new = False
         self.people = [replace(person, date=None) for person in self.people]
 
     def supersedes(self, other: "Gradebook") -> bool:
@@ -70,7 +76,7 @@ class Gradebook(ABC):
         for student in roster:
             if student.lms != self.lms:
                 for alias in (student.key,) if student.lms == "folders" else student.aliases:
-                    by_alias[alias.casefold()].append(student)
+                    by_alias[_folded(alias)].append(student)
         owners: dict[str, set[str]] = defaultdict(set)
         for person in self.people:
             for alias in _aliases(person):
@@ -84,7 +90,23 @@ class Gradebook(ABC):
                 return next(iter(matches.values()))
             return numbered
 
-        return [(person, find(person)) for person in self.people]
+        pairs = [(person, find(person)) for person in self.people]
+        self._require_own_work(pairs)
+        return pairs
+
+    def _require_own_work(self, pairs: list[tuple[Person, Student | None]]) -> None:
+        claims: dict[str, list[str]] = defaultdict(list)
+        for person, student in pairs:
+            if student:
+                claims[student.id].append(person.name)
+                authors = len(student.key.split()) if student.team else 1
+                if len(claims[student.id]) > authors:
+                    text = (
+                        f"{self.table.path}: the work of {student.label} matches "
+                        f"{' and '.join(claims[student.id])} by number, login or address. "
+                        "Empty the cell that matches wrongly in a copy of the file, and give that."
+                    )
+                    raise InputError(inert(text))
 
     def fill(
         self, roster: Sequence[Student], grades: Mapping[str, Grade], max_score: float
@@ -118,8 +140,14 @@ def parse_maximum(cell: Cell) -> float:
 
 
 def _aliases(person: Person) -> list[str]:
+    """Not the LMS's own number: nothing outside it uses that, so a match would be chance."""
     mailboxes = (alias.partition("@")[0] for alias in person.aliases)
-    return [alias.casefold() for alias in (person.number, *person.aliases, *mailboxes) if alias]
+    return [_folded(alias) for alias in (*person.aliases, *mailboxes) if alias]
+
+
+def _folded(alias: str) -> str:
+    """Spreadsheets drop a student number's leading zeros."""
+    return alias.lstrip("0") if alias.isdecimal() else alias.casefold()
 
 
 def _scaled(share: float, maximum: float) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
@@ -27,6 +28,7 @@ _SUBMITTED_AT = _MODIFIED + r"(?!grade|оцін|оцен|бал).*"
 _COMMENT = "feedback comments|відгук.*коментар.*|коментар.*відгук.*|отзыв.*комментари.*"
 _ALIASES = (".*(e-?mail|пошт|почт).*", "id number|индивидуальный номер", "username|логін|логин")
 _NO = {"no", "ні", "нет"}
+_NO_SUBMISSION = re.compile(r"(no|reopened|не|немає|нет|ответ не|відповідь не)\b", re.I)
 _DRAFT = re.compile("draft|чернетка|черновик", re.I)
 
 
@@ -43,23 +45,24 @@ class Worksheet(Gradebook):
         self._comment = table.column(_COMMENT)
         table.required(_GRADED_AT, "Last modified (grade)")  # Moodle refuses a file without it
         super().__init__(table, _people(table))
-        self._groups = {_folder_name(person.group) for person in self.people if person.group}
+        self._groups: dict[str, list[str]] = defaultdict(list)
+        for person in self.people:
+            if person.group:
+                self._groups[_folder_name(person.group)].append(person.number)
+
+    def members(self, team: Student) -> tuple[str, ...]:
+        """The participants in the group of that name. A team's number is not in the worksheet."""
+        return tuple(self._groups.get(_folder_name(team.name), ()))
 
     def names_a_team(self, students: Sequence[Student]) -> bool:
         """A team's folder looks like a person's; only the worksheet knows its name for a team's."""
-        return any(s.lms == "moodle" and _folder_name(s.name) in self._groups for s in students)
+        return any(student.lms == "moodle" and self.members(student) for student in students)
 
     def join(self, roster: Sequence[Student]) -> list[tuple[Person, Student | None]]:
-        """A team's number is not in the worksheet, and may be some participant's as well."""
-        teamwork = self.names_a_team(roster) or any(s.team and s.lms == "moodle" for s in roster)
-        teams = [s for s in roster if teamwork and s.lms == "moodle" and s.digest]
-        by_name: dict[str, Student | None] = {}
-        for team in teams:
-            name = _folder_name(team.name)
-            by_name[name] = None if name in by_name else team
-        team_ids = {team.id for team in teams}
-        singles = super().join([student for student in roster if student.id not in team_ids])
-        return [(p, by_name.get(_folder_name(p.group)) or single) for p, single in singles]
+        """A team's number may be some participant's as well."""
+        teams = {number: team for team in roster for number in team.members}
+        singles = super().join([s for s in roster if not (s.team and s.lms == "moodle")])
+        return [(person, teams.get(person.number, single)) for person, single in singles]
 
     def _copy(self, marks: list[Mark]) -> bytes:
         rows = [self.table.header, *map(self._filled_row, marks)]
@@ -131,6 +134,8 @@ def _people(table: Table) -> list[Person]:
             closed=row.text(changeable).casefold() in _NO,
             date=row.cell(submitted) if row.text(submitted).strip("-") else None,
             draft=_DRAFT.match(row.text(status)) is not None,
+            handed_in=bool(row.text(submitted).strip("-"))
+            and not _NO_SUBMISSION.match(row.text(status)),
         )
         for row in table.rows
     ]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+PRIVATE = ".neurograde"  # what a results folder remembers, and is known by
+
 _EXTENSION = re.compile(r"(?<=.)\.(py\.txt|tar\.\w+|7z|[a-z][a-z0-9]{0,4})$", re.I)
 _CODE = {"py", "py.txt", "ipynb"}
 _OTHER_ARCHIVES = {"7z", "gz", "rar", "tar", "tar.bz2", "tar.gz", "tar.xz", "tgz"}
@@ -30,6 +32,11 @@ _COLLECTION = re.compile(
     | student\ work | груп | р[оа]бот[иы] | студент[иы] | файл[иы] | ^[^\W\d]{2,4}-\d{2,3}$""",
     re.I | re.X,
 )
+_LATE_BATCH = re.compile(
+    r"(late|resubmi\w+|(за)?пізні|опоздавшие|поздние)([\s_-]*(batch|work|submissions))?[\s_-]*\d*",
+    re.I,
+)
+_GROUP_CODE = re.compile(r"[A-ZА-ЯҐЄІЇ]{2,4}[a-zа-я]?-\d{2,3}[a-zа-я]?")
 
 
 def extension(name: str) -> str:
@@ -76,4 +83,13 @@ def names_project_part(title: str, assignment: str) -> bool:
 
 
 def names_collection(title: str) -> bool:
-    return _COLLECTION.search(title) is not None
+    return bool(_COLLECTION.search(title)) or names_late_batch(title) or is_group_code(title)
+
+
+def names_late_batch(title: str) -> bool:
+    return _LATE_BATCH.fullmatch(title) is not None
+
+
+def is_group_code(title: str) -> bool:
+    """Like KN-31. In lower case it could as well be a login."""
+    return _GROUP_CODE.fullmatch(title) is not None

@@ -1,6 +1,7 @@
 """Work out where the students are in a tree.
 
-Every decision is a vote among a folder's children, so one student's odd files decide nothing.
+A folder's children vote, so that one student's odd files decide nothing. Only a folder that is
+unmistakably a study group needs no majority.
 """
 
 from collections import defaultdict
@@ -68,9 +69,41 @@ class Layout:
             for name, node in folder.items()
             if (isinstance(node, dict) or _holds_code(name, node)) and self._is_personal(name, node)
         } or dict(subfolders(folder))
-        is_class = self._encloses_class if len(voters) == 1 else self._is_study_group
-        classes = {name: node for name, node in subfolders(voters).items() if is_class(name, node)}
-        return classes if 2 * len(classes) > len(voters) and not _alike(classes) else {}
+        folders = subfolders(voters)
+        if len(voters) == 1:
+            return {name: f for name, f in folders.items() if self._encloses_class(name, f)}
+        classes = self._elected_groups(folders, len(voters))
+        classes |= {n: f for n, f in folders.items() if self._is_plainly_group(n, f, len(voters))}
+        return {} if _alike(classes) else {n: f for n, f in folders.items() if n in classes}
+
+    def _elected_groups(self, folders: dict[str, Folder], voters: int) -> dict[str, Folder]:
+        """A group of one looks like a student, so it counts only beside larger ones."""
+        large = {name: f for name, f in folders.items() if self._is_study_group(name, f)}
+        heads = sum(len(self._people_and_parts(folder)[0]) for folder in large.values())
+        by_name = all(map(filenames.names_collection, large))
+        groups = dict(large)
+        if heads > voters - len(large):
+            groups |= {n: f for n, f in folders.items() if self._is_small_group(n, f, by_name)}
+        return groups if 2 * len(groups) > voters else {}
+
+    def _is_small_group(self, name: str, folder: Folder, by_name: bool) -> bool:
+        people, parts = self._people_and_parts(folder)
+        if parts or not people:
+            return False
+        return filenames.names_collection(name) or (not by_name and bool(subfolders(people)))
+
+    def _is_plainly_group(self, name: str, folder: Folder, voters: int) -> bool:
+        people, parts = self._people_and_parts(folder)
+        if filenames.names_late_batch(name):
+            return len(people) > len(parts)
+        own = {n: f for n, f in subfolders(folder).items() if self._is_personal(n, f)}
+        if filenames.is_group_code(name):
+            return len(own) > len(parts)
+        copies = sum(_holds(self._is_handout, n, f) for n, f in own.items())
+        return not parts and copies > (1 if filenames.names_collection(name) else max(2, voters))
+
+    def _is_handout(self, path: str) -> bool:
+        return filenames.stem(path.rpartition("/")[2]).casefold() == self.assignment.casefold()
 
     def _encloses_class(self, name: str, folder: Folder) -> bool:
         if is_lms_download(folder):

@@ -85,7 +85,10 @@ def split_canvas(folder: Folder) -> Split:
 def _canvas_student(key: str, uploads: list[re.Match[str]], folder: Folder) -> Found:
     late = any(upload["late"] or upload["late_anonymous"] for upload in uploads)
     name = uploads[0]["name"] or key
-    found = Found(Student(id=key, name=name, lms="canvas", key=key, marked_late=late))
+    newest = max(int(upload["attachment"] or 0) for upload in uploads)
+    found = Found(
+        Student(id=key, name=name, lms="canvas", key=key, marked_late=late, attachment=newest)
+    )
     names = [_CANVAS_COPY_MARK.sub("", upload["file"] or upload["page"]) for upload in uploads]
     uses = Counter(names)
     for upload, name in zip(uploads, names, strict=True):

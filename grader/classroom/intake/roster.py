@@ -7,13 +7,15 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from grader.classroom.intake.batches import earlier_batch, is_known_by_name
 from grader.classroom.students import Note, Student
 
 MAX_ID_BYTES = 120
 
+_Identity = tuple[str, str, int]
+
 _UNSAFE = re.compile(r"[^\w .,()'’+@-]")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(?= *(\.|$))", re.I)
-_DOWNLOAD_COPY_MARK = re.compile(r"( ?\(\d+\))?\.zip(?=/|$)| \(\d+\)(?=/|$)", re.I)
 
 
 class Ids:
@@ -37,7 +39,7 @@ class Ids:
 def merge(
     earlier: Sequence[Student], arrivals: Sequence[Student], *, update: bool = False
 ) -> list[Student]:
-    """Nobody leaves the roster and no id changes; a known student's newer work replaces the old.
+    """No person leaves the roster; a known student's newer work replaces the old.
 
     An LMS's number identifies a student anywhere, a folder's name only within its download and
     later copies of it. `update` says that the arrivals are such a copy, however they look.
@@ -45,85 +47,100 @@ def merge(
     roster = {_identity(student): student for student in earlier if student.digest}
     absent = {(student.lms, student.id): student for student in earlier if not student.digest}
     ids = Ids(student.id for student in earlier)
+    earlier_ids = {student.id for student in earlier}
     for download in _by_origin(arrivals):
-        batch = _batch(list(roster.values()), download, update)
-        namesakes = {s.key.casefold(): s for s in roster.values() if s.lms == "folders"}
+        if update:
+            _rejoin(roster, download)
+        batch = earlier_batch(roster.values(), download, update)
+        if batch is None:
+            batch = max((student.batch for student in roster.values()), default=0) + 1
+        namesakes = {(s.lms, s.key.casefold()): s for s in roster.values() if is_known_by_name(s)}
         for arrival in download:
             new = replace(arrival, batch=batch)
             if known := roster.get(_identity(new)):
-                student = _updated(known, new)
+                student = _updated(known, new, update)
             elif awaited := absent.pop((new.lms, new.id), None):
                 student = replace(new, name=awaited.name, group=awaited.group or new.group)
             else:
                 student = replace(new, id=ids.new(new.id))
-                if new.lms == "folders" and (namesake := namesakes.get(new.key.casefold())):
-                    student = _noted(student, Note("namesake", namesake.id))
+                if namesake := namesakes.get((new.lms, new.key.casefold())):
+                    kind = "namesake" if namesake.id in earlier_ids else "classmate"
+                    student = _noted(student, Note(kind, namesake.id))
             roster[_identity(new)] = student
     return [*roster.values(), *absent.values()]
 
 
-def _identity(student: Student) -> tuple[str, str, int]:
-    return student.lms, student.key, student.batch if student.lms == "folders" else 0
+def _identity(student: Student) -> _Identity:
+    return student.lms, student.key, student.batch if is_known_by_name(student) else 0
 
 
 def _by_origin(students: Sequence[Student]) -> Iterable[list[Student]]:
     downloads = defaultdict(list)
     for student in students:
-        downloads[student.origin].append(student)
+        downloads[student.origin, student.lms].append(student)
     return downloads.values()
 
 
-def _batch(roster: list[Student], download: list[Student], update: bool) -> int:
-    """The number of the earlier download that this one is a later copy of, or a new number."""
-    batches: dict[int, dict[str, Student]] = defaultdict(dict)
-    for student in roster:
-        if student.lms == "folders":
-            batches[student.batch][student.key] = student
-    likeness = {number: _likeness(known, download, update) for number, known in batches.items()}
-    best = max(likeness.values(), default=())
-    candidates = [number for number in likeness if best and likeness[number] == best]
-    return candidates[0] if len(candidates) == 1 else max(batches, default=0) + 1
+def _rejoin(roster: dict[_Identity, Student], download: list[Student]) -> None:
+    """Take back the spare rows that this very download made when `--update` was forgotten.
 
-
-def _likeness(known: dict[str, Student], download: list[Student], update: bool) -> tuple[int, ...]:
-    """How strongly `download` seems a later copy of `known`; empty if it does not.
-
-    Doubt keeps people apart: a spare row is seen and mended, an overwritten student is not.
+    Only while it is the latest and unchanged, when the option can mean nothing else.
     """
-    pairs = [(known[new.key], new) for new in download if new.key in known]
-    unchanged = sum(old.digest == new.digest for old, new in pairs)
-    same_path = any(old.origin == new.origin for old, new in pairs)
-    same_place = any(_place(old) == _place(new) for old, new in pairs)
-    if same_place:
-        is_copy = 2 * len(pairs) > min(len(known), len(download)) or unchanged == len(pairs)
-    else:
-        is_copy = len(pairs) > max(1, len(known) / 2) and 2 * unchanged >= len(pairs)
-    return (same_path, len(pairs), unchanged) if is_copy or (update and pairs) else ()
+    latest = max((student.batch for student in roster.values()), default=0)
+    own = [student for student in roster.values() if student.batch == latest]
+    if {(s.key, s.digest, s.origin) for s in own} != {
+        (s.key, s.digest, s.origin) for s in download
+    }:
+        return
+    batch = earlier_batch((s for s in roster.values() if s.batch != latest), download, True)
+    if batch is None:
+        return
+    moved = [replace(student, batch=batch) for student in own]
+    spare = [s for s in moved if is_known_by_name(s) and _identity(s) in roster]
+    if spare and all(student.note("namesake") for student in spare):
+        for student, rejoined in zip(own, moved, strict=True):
+            del roster[_identity(student)]
+            roster.setdefault(_identity(rejoined), rejoined)
 
 
-def _place(student: Student) -> str:
-    """The same for `lab.zip`, the folder it unpacks to, and a browser's `lab (1).zip`."""
-    return _DOWNLOAD_COPY_MARK.sub("", student.origin)
-
-
-def _updated(known: Student, new: Student) -> Student:
-    older = known.submitted and new.submitted and new.submitted < known.submitted
-    if older or (new.problem and not known.problem):
+def _updated(known: Student, new: Student, update: bool) -> Student:
+    age = _age(known, new, update)
+    if age < 0 or (new.problem and not known.problem):
         return _noted(known, Note("kept", new.origin))
     team = known.team or new.team
     if new.digest == known.digest and not new.problem:
         return replace(
             known,
-            notes=tuple(note for note in known.notes if note != Note("kept", new.origin)),
+            notes=tuple(
+                note
+                for note in known.notes
+                if note.kind != "former" and note != Note("kept", new.origin)
+            ),
             team=team,
             origin=new.origin,
+            attachment=new.attachment,
             submitted=new.submitted,
             marked_late=new.marked_late,
         )
-    student = replace(new, id=known.id, team=team, group=known.group)
-    lasting = [note for note in known.notes if note.kind == "namesake"]
+    if new.digest in known.former and not age and not update:
+        return _noted(known, Note("former", new.origin))
+    former = known.former if known.problem else tuple(dict.fromkeys((*known.former, known.digest)))
+    student = replace(
+        new, id=known.id, team=team, members=known.members, group=known.group, former=former
+    )
+    lasting = [note for note in known.notes if note.kind in ("namesake", "classmate")]
     replaced = [] if known.problem else [Note("replaced", known.origin)]
     return _noted(student, *lasting, *replaced)
+
+
+def _age(known: Student, new: Student, update: bool) -> float:
+    """Above 0 if the LMS says that `new` is the later work, below 0 if the earlier, else 0."""
+    if known.submitted and new.submitted:
+        return (new.submitted - known.submitted).total_seconds()
+    # Canvas lets a student hand in an old file again, which only the instructor can know.
+    if known.attachment and new.attachment and not update:
+        return new.attachment - known.attachment
+    return 0
 
 
 def _noted(student: Student, *notes: Note) -> Student:

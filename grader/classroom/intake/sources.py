@@ -19,6 +19,7 @@ from grader.classroom.intake.tree import (
     disk_name,
     from_disk,
     from_zip,
+    is_results_folder,
     subfolders,
 )
 from grader.classroom.students import Student
@@ -28,8 +29,12 @@ from grader.errors import InputError
 
 @dataclass
 class Intake:
-    students: list[Student] = field(default_factory=list)
+    downloads: dict[Path, list[Student]] = field(default_factory=dict)
     ignored: list[str] = field(default_factory=list)  # tables and notes beside the students' work
+
+    @property
+    def students(self) -> list[Student]:
+        return [student for download in self.downloads.values() for student in download]
 
 
 def read_sources(
@@ -43,25 +48,28 @@ def read_sources(
     intake = Intake()
     layout = Layout(assignment)
     left_out = {path.resolve() for path in leave_out}
-    sources = [download for path in paths for download in _downloads(path.resolve())]
+    sources = [download for path in paths for download in _downloads(path.resolve(), left_out)]
     for source, group in _group_labels(sources).items():
-        before = len(intake.students)
+        students = intake.downloads[source] = []
         with _opened(source, left_out) as node:
             for found in layout.students(_place(source, node, group, layout)):
                 if isinstance(found, str):
                     intake.ignored.append(found)
                 else:
-                    intake.students.append(_with_work(found, vault))
-        if len(intake.students) == before:
+                    students.append(_with_work(found, vault))
+        if not students:
             raise InputError(f"{source} holds no submissions.")
     return intake
 
 
-def _downloads(path: Path) -> list[Path]:
+def _downloads(path: Path, leave_out: Collection[Path]) -> list[Path]:
     """`path` itself, or the zips in it if it is just where several downloads were saved."""
     if not path.exists():
         raise InputError(f"{path} does not exist.")
+    if is_results_folder(path):
+        raise InputError(f"{path} is a results folder. Name the download, and this with --out.")
     children = sorted(path.glob("[!.]*")) if path.is_dir() else []
+    children = [c for c in children if c not in leave_out and not is_results_folder(c)]
     work = [child for child in children if not filenames.is_record(child.name)]
     return work if work and all(map(_is_zipped_download, work)) else [path]
 

@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from charset_normalizer import from_bytes
 
-from grader.classroom.intake.filenames import is_junk
+from grader.classroom.intake.filenames import PRIVATE, is_junk
 
 MAX_FOLDER_DEPTH = 40
 # zipfile raises RuntimeError for a password, and ValueError for a garbled name or offset.
@@ -70,6 +70,13 @@ def disk_name(path: Path) -> str:
     return _decode_names([os.fsencode(path.name)])[0]
 
 
+def is_results_folder(path: Path) -> bool:
+    try:
+        return (path / PRIVATE / "vault").is_dir()
+    except OSError:
+        return False
+
+
 def from_disk(path: Path, leave_out: Collection[Path], depth: int = 0) -> Node:
     if depth > MAX_FOLDER_DEPTH:
         return Obstacle("too-deep")
@@ -86,7 +93,7 @@ def from_disk(path: Path, leave_out: Collection[Path], depth: int = 0) -> Node:
     siblings = set(names)
     folder: Folder = {}
     for name, child in zip(names, children, strict=True):
-        if not is_junk(name, siblings):
+        if not is_junk(name, siblings) and not is_results_folder(child):
             add(folder, name, from_disk(child, leave_out, depth + 1))
     return folder
 
@@ -164,8 +171,12 @@ def _without_junk(folder: Folder) -> Folder:
     return {
         name: _without_junk(node) if isinstance(node, dict) else node
         for name, node in folder.items()
-        if node == Obstacle("escapes") or not is_junk(name, folder)
+        if node == Obstacle("escapes") or not (is_junk(name, folder) or _holds_results(node))
     }
+
+
+def _holds_results(node: Node) -> bool:
+    return isinstance(node, dict) and "vault" in subfolders(node).get(PRIVATE, {})
 
 
 def _is_junction(status: os.stat_result) -> bool:

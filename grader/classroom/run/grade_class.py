@@ -1,7 +1,8 @@
 """One run: take in the class, grade what needs it, and write everything out."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 import click
@@ -45,15 +46,18 @@ def grade_class(request: Request) -> tuple[ClassResults, list[str]]:
 
 
 def _run(request: Request, folder: ResultsFolder) -> tuple[ClassResults, list[str]]:
-    exercise, warnings = settle_exercise(request, folder)
-    assignment = exercise.assignment
-    admission = admit(request, folder, assignment.name)
-    ledger, settings = admission.ledger, admission.ledger.settings
-    policy = parse_policy(settings.deadline, settings.late_penalty)
-    terms = Terms(folder, settings.language, policy, _max_score(assignment))
-    adjustments = _adjustments(ledger, terms)
-    ensure_bank(exercise, request.seed, folder)
-    folder.write_ledger(ledger)
+    with _all_or_nothing(request):
+        exercise, warnings = settle_exercise(request, folder)
+        assignment = exercise.assignment
+        admission = admit(request, folder, assignment)
+        ledger, settings = admission.ledger, admission.ledger.settings
+        policy = parse_policy(settings.deadline, settings.late_penalty)
+        terms = Terms(folder, settings.language, policy, _max_score(assignment))
+        adjustments = _adjustments(ledger, terms)
+        ensure_bank(exercise, request.seed, folder)
+        folder.write_ledger(ledger)
+    for id in admission.departed:
+        folder.forget(id)
 
     outcomes, graded = _outcomes(request, ledger, adjustments, terms)
     standings = []
@@ -66,6 +70,22 @@ def _run(request: Request, folder: ResultsFolder) -> tuple[ClassResults, list[st
     write_atomically(folder.index, render_index(results).encode())
     instructions = write_tables(results, admission.gradebooks, admission.superseded, folder)
     return results, [*warnings, *summary(results, graded, instructions, folder)]
+
+
+@contextmanager
+def _all_or_nothing(request: Request) -> Iterator[None]:
+    """The folder remembers so much that one would expect it to remember a refused run too."""
+    try:
+        yield
+    except InputError as error:
+        given = [str(path) for path in (*request.sources, *request.gradebooks)]
+        given += ["the options"] if request.settings else []
+        if not given:
+            raise
+        raise InputError(
+            f"{error}\nNothing from this command was added to {request.out}. "
+            f"Give again whatever of it you still want: {', '.join(given)}."
+        ) from error
 
 
 @cache

@@ -19,6 +19,16 @@ from grader.sandbox.launcher import Launcher
 from grader.submission.choose import choose
 from grader.submission.source import Submission
 
+_STUDENTS_WAY = "neurograde check FILE"  # the same in every language
+_INSTRUCTORS_WAY = (
+    "As the instructor, grade the right one with `neurograde check FILE --bank DIR`, where DIR is "
+    "the results folder, and enter its score as an override in adjustments.csv."
+)
+
+
+def _for_instructor(error: InputError) -> str:
+    return f"{error} {_INSTRUCTORS_WAY}" if _STUDENTS_WAY in str(error) else str(error)
+
 
 class Marker:
     def __init__(self, terms: Terms, launcher: Launcher) -> None:
@@ -34,7 +44,7 @@ class Marker:
             submission = choose(files, assignment.name, assignment.steps)
         except InputError as error:
             stamp = terms.stamp(student, terms.grade(student, None, job.adjustment))
-            return Outcome(digest=student.digest, stamp=stamp, problem=str(error))
+            return Outcome(digest=student.digest, stamp=stamp, problem=_for_instructor(error))
         report = self._report(job, submission)
         grade = terms.grade(student, report.score, job.adjustment)
         storage.write(report, terms.folder.report(student.id))

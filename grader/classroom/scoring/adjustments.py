@@ -126,6 +126,7 @@ class _Directory:
     def __init__(self, roster: Sequence[Student]) -> None:
         self._by_id: dict[str, list[Student]] = defaultdict(list)
         self._by_name: dict[str, list[Student]] = defaultdict(list)
+        self._teams = {number: team for team in roster for number in team.members}
         for student in roster:
             self._by_id[_loosely(student.id)].append(student)
             self._by_name[_loosely(student.name)].append(student)
@@ -134,10 +135,16 @@ class _Directory:
         matches = self._by_id[_loosely(id.text)] if id.text else self._by_name[_loosely(name)]
         matches = [student for student in matches if student.id == id.text] or matches
         who = " ".join(filter(None, (id.text, name)))
+        if not matches and (team := self._teams.get(_loosely(id.text))):
+            cause = f"it is a member of {team.name}, and a team is adjusted by its id, {team.id}"
+            raise bad_cell(id, "id", cause)
         if len(matches) != 1:
             ids = ", ".join(student.id for student in matches)
             cause = f"could be any of {ids}" if matches else "matches nobody"
-            raise InputError(inert(f'{id.place}: "{who}" {cause}. Copy the id from grades.csv.'))
+            advice = "Copy the id from grades.csv"
+            if self._teams:
+                advice += "; a team is adjusted by its id, not by a member's name"
+            raise InputError(inert(f'{id.place}: "{who}" {cause}. {advice}.'))
         named = self._by_name[_loosely(name)]
         if named and matches[0] not in named:
             raise bad_cell(id, "id", f"it belongs to {matches[0].name}, not to {name}")

@@ -120,6 +120,12 @@ def _due(deadline: datetime, extension: Extension) -> datetime:
 def _submitted(student: Student, deadline: datetime) -> datetime:
     if student.submitted:
         return student.submitted
+    if change := student.note("redated"):
+        raise InputError(
+            f"The deadline cannot be applied: Moodle lists a change by {student.label} on "
+            f"{change.subject}, after the work that is here. Give a new download together with "
+            "the worksheet. If the download is as new as the worksheet, add --update."
+        )
     if student.worksheet_date:
         try:
             return _in_zone_of(deadline, parse_time(student.worksheet_date.text))
