@@ -75,6 +75,7 @@ class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     submitted: datetime | None = None
     marked_late: bool = False
     worksheet_date: Cell | None = None
+    former_date: Cell | None = None  # of replaced work, until the new work has its own
     problem: Note | None = None  # why there is nothing to grade
     notes: tuple[Note, ...] = ()  # worth a look, but no obstacle
 

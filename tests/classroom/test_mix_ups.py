@@ -48,10 +48,12 @@ def test_a_newer_date_is_not_put_on_older_work(out, book, zipped):
     newer = book(downloads.worksheet(new))
     assert "after the work that is here" in grade(out, *newer, status=2)
     assert "add --update" in grade(out, first, *newer, status=2)
-    grade(out, first, *newer, "--update")
-    assert column(out) == {"1": "60"}
+    stale = book(downloads.worksheet(old), "stale")
+    assert "as new as the download" in grade(out, second, *stale, status=2)
     grade(out, second, *newer)
     assert column(out) == {"1": "90"}
+    grade(out, first, *stale, "--update")
+    assert column(out) == {"1": "70"}
 
 
 def test_canvas_grades_are_not_overwritten_on_a_guess(out, book, zipped):

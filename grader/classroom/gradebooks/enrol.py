@@ -81,8 +81,10 @@ def _dated(student: Student, person: Person, vouched: bool) -> Student:
     held, date = student.worksheet_date, person.date
     if not date:
         return student
+    if student.former_date and not vouched and not _is_later(date, student.former_date):
+        return student  # the worksheet is older than the work
     if not held or not student.digest or student.problem or vouched:
-        return replace(student.without_notes("redated"), worksheet_date=date)
+        return replace(student.without_notes("redated"), worksheet_date=date, former_date=None)
     # Where earlier work stands, the worksheet's date is that of the later, unusable work.
     if student.note("kept") or not person.handed_in or not _is_later(date, held):
         return student

@@ -128,6 +128,8 @@ def _updated(known: Student, new: Student, update: bool) -> Student:
     student = replace(
         new, id=known.id, team=team, members=known.members, group=known.group, former=former
     )
+    if not known.problem:
+        student = replace(student, former_date=known.worksheet_date or known.former_date)
     lasting = [note for note in known.notes if note.kind in ("namesake", "classmate")]
     replaced = [] if known.problem else [Note("replaced", known.origin)]
     return _noted(student, *lasting, *replaced)

@@ -136,6 +136,8 @@ def _submitted(student: Student, deadline: datetime) -> datetime:
         if student.lms == "moodle"
         else "Files' own dates prove nothing, so pass --deadline none"
     )
+    if student.former_date:
+        remedy += " (if this one is, give both with --update)"
     raise InputError(
         f"The deadline cannot be applied: nothing says when {student.label} handed in. "
         f'{remedy}, or give this student an override or the extension "yes".'
