@@ -29,6 +29,7 @@ def main() -> None:
                     inbox.put(pickle.load(requests))
         finally:
             os.kill(os.getpid(), signal.SIGTERM)
+            inbox.put(None)  # a signal that comes just before a wait does not end it
 
     with launch() as launcher:  # first, so that it starts up while we import the rest
         from grader.classroom.outcome import Outcome
@@ -36,8 +37,7 @@ def main() -> None:
 
         threading.Thread(target=listen, daemon=True).start()
         marker = Marker(inbox.get(), launcher)
-        while True:
-            job = inbox.get()
+        for job in iter(inbox.get, None):
             try:
                 outcome = marker.mark(job)
             except Exception:
