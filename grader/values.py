@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 MAX_DEPTH = 5
+_MAX_LENGTH = 10**6
 Plain = Any  # None, numbers, and lists of those; a string describes anything else
 
 _ARRAY, _CODE = 1, 2
@@ -82,7 +83,8 @@ def plain(value: Any, depth: int = MAX_DEPTH) -> Plain:
     if isinstance(value, str | bytes):
         return ascii(value[:80])
     if kind is list or kind is tuple or isinstance(value, Sequence) or hasattr(value, "typecode"):
-        return [plain(item, depth - 1) for item in value] if depth else "[...]"
+        within = depth and len(value) <= _MAX_LENGTH
+        return [plain(item, depth - 1) for item in value] if within else "[...]"
     if isinstance(value, numbers.Integral):
         return plain(int(value))
     if isinstance(value, numbers.Number) and not isinstance(value, complex):

@@ -148,6 +148,7 @@ def test_even_a_demo_that_has_to_be_run_costs_nothing(checked, ending):
         "known = []\n@known.append\ndef a(): pass\n@known.append\ndef b(): pass\nTWO = len(known)",
         "import pandas as pd\ndef two(x: pd.Series = None) -> pd.Series: return 2\nTWO = two()",
         "import logging\nlog = logging.FileHandler('log.txt')\nTWO = 2 if log else 0",
+        "try:\n    import pandas, math\n    import os\nexcept ImportError: pass\nTWO = math.sqrt(4)",
         "(TWO := 2)",
         "match [2]:\n    case [TWO]: pass",
     ],
@@ -191,7 +192,7 @@ def test_a_line_too_deep_to_compile_costs_only_its_function(checked):
 
 
 def test_a_step_that_also_plots_is_graded(checked):
-    plot = "figure, axes = plt.subplots(); axes[0].plot(values); plt.show()"
+    plot = "figure, (a, b, c) = plt.subplots(3); line, = a.plot(values); plt.ylim()[1] * 2"
     source = "import matplotlib.pyplot as plt\n" + RIGHT.replace("return [", f"{plot}; return [")
     assert checked(source)["score"] == 100
 
@@ -207,3 +208,20 @@ def test_a_skipped_line_is_pointed_out(checked):
 def test_a_lambda_may_replace_a_stub(checked):
     source = RIGHT.replace("return total(values) / len(values)", "pass")
     assert checked(source + "mean = lambda v: total(v) / len(v)")["score"] == 100
+
+
+@pytest.mark.parametrize(
+    "demo",
+    [
+        "for TWO in range(9): print(TWO)",
+        "LOG.close()",
+        " if __name__ == '__main__':\n    main()",
+        "if __name__ == '__main__':\n    def double(v): return v\n    print(",
+        "print(\nTEXT = '''\n" + "a line\n" * 5000 + "'''",
+    ],
+    ids=lambda demo: demo[:20],
+)
+def test_a_demo_that_meddles_with_what_the_steps_use_costs_nothing(checked, demo):
+    top = "import io\n  import math\nLOG, TWO = io.StringIO(), math.sqrt(4)\n"
+    source = RIGHT.replace("return [2 *", "LOG.write('.'); return [TWO *")
+    assert checked(top + source + demo)["score"] == 100

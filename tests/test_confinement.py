@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from grader.bank import store
 from grader.exercise import find
+from grader.files import cache_folder
 from grader.sandbox.protocol import BadFrameError, Reply, decode_reply
 from tests.command import (
     NEUROGRADE,
@@ -96,7 +97,7 @@ def test_files_cannot_be_read_or_changed(tmp_path, system):
     system = system | {"env": system.get("env", {}) | {"LD_LIBRARY_PATH": str(library.parent)}}
     store.bank_for(find(str(TINY)))
     secrets = [private, ROOT / "reference" / "hebb.py", TINY / "reference.py"]
-    secrets += [next(store.cache_folder().rglob("*.bank")), f"/proc/{os.getpid()}/environ"]
+    secrets += [next(cache_folder().rglob("*.bank")), f"/proc/{os.getpid()}/environ"]
     attempts = [f"open('{path}', 'rb').read()" for path in secrets]
     attempts += [
         "import reference", "import hypothesis", "os.environ['SECRET']",

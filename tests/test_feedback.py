@@ -120,6 +120,7 @@ def mean(values):
         ("def add_bias(", "def add_bais(", "add_bias", "misspelt-name"),
         ("def compare_rates(", "def compareRates(", "compare_rates", "misspelt-name"),
         ("activate(net: float, threshold: float)", "activate(threshold, net)", "activate", "wrong-signature"),
+        ("in zip(inputs, targets, strict=True)", "in __import__('random').sample([*zip(inputs, targets)], len(inputs))", "run_epoch", None),
         ("return weights, total", "return weights, total + 1", "run_epoch", None),
     ],
 )  # fmt: skip
@@ -171,3 +172,12 @@ def test_what_a_student_writes_stays_text(tmp_path):
     screen = neurograde("check", path, "-a", TINY).stdout
     assert "\\x1b[2Jhi" in screen
     assert screen.replace("\n", "").isprintable()
+
+
+def test_a_stand_in_takes_a_whole_table_where_the_students_version_did(checked):
+    source = PERCEPTRON.replace("1 if net >= threshold else 0", "np.where(net > threshold, 1, 0)")
+    source = source.replace(
+        "activate(net_input(weights, x), threshold)",
+        "activate(np.array([x, x]) @ weights, threshold)[0]",
+    )
+    assert not_passed(checked(source)) == ["activate"]

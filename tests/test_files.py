@@ -69,6 +69,14 @@ def test_the_assignment_is_told_from_the_code_under_any_name(tmp_path, name):
         {"work.py": SOURCE, "work (1).py": SOURCE},
         {"work.py": SOURCE, "tiny.py": (TINY / "stub.py").read_text()},
         {"work.py": "from суми import total\n" + "\n".join(FUNCTIONS[1:]), "суми.py": FUNCTIONS[0]},
+        {
+            "tiny.py": "import sys\nsys.path.append('lib')\nfrom all \\\n import *",
+            "lib/all.py": SOURCE,
+        },
+        {
+            "tiny.py": SOURCE.replace("sum(", "h.add(") + "import hp\nh = hp\nONE = 1",
+            "hp.py": "import tiny\ndef add(v): return tiny.ONE * sum(v)",
+        },
         {"tiny.py": "from parts.all import *", "parts/all.py": SOURCE},
         {"tiny.py": "from .impl import (\n total,\n mean, double)", "impl.py": SOURCE},
         {

@@ -287,27 +287,37 @@ def run(layers: list[Floats], patterns: Floats, rate: float, tolerance: float, c
 # Sizes and lengths that would be too slow to draw a hundred of, and cases that must not be missed.
 _rng = np.random.default_rng(1)
 _STILL = np.zeros((70, 2))
+_HUGE = [np.array([[3000.0, -3000.0]]), np.array([[1.0], [0.5]])]
 ALWAYS = {
     "starts": [
         dict(
-            sizes=sizes, scale=0.5, rng=Code(f"np.random.default_rng({seed})"),
+            sizes=sizes, scale=scale, rng=Code(f"np.random.default_rng({seed})"),
             other_rng=Code(f"np.random.default_rng({seed + 1})"),
         )
-        for seed, sizes in ((0, [10, 13]), (2, [8] * 4), (4, [2] * 12), (6, [33, 4]))
+        for seed, sizes, scale in (
+            (0, [10, 13], 0.0001), (2, [8] * 4, 1.0), (4, [2] * 12, 0.5), (6, [33, 4], 0.5)
+        )
     ],
     "sums": [dict(s=s) for s in (0.0, 500.0, -500.0, 1, -2, 1e-7)],
     "sum_vectors": [dict(s=np.linspace(-25, 25, 101))],
     "real_layers": [wide_layer(70, 2), wide_layer(2, 70), wide_layer(12, 12)],
     "deep_networks": [
-        dict(layers=network(*sizes), x=np.ones(sizes[0]), rate=0.1, activation=TANH)
-        for sizes in ([2] * 13, [20, 2, 20])
+        dict(layers=network(*[2] * 13), x=np.ones(2), rate=0.1, activation=TANH),
+        dict(layers=network(20, 2, 20), x=np.ones(20), rate=0.1, activation=TANH),
+        dict(layers=_HUGE, x=np.ones(1), rate=0.5, activation=EXACT[2]),
     ],
     "borderline_readings": [
         dict(previous=_STILL, current=np.eye(70, 2)[::-1], tolerance=0.5),
         dict(previous=_STILL.T, current=np.eye(2, 70)[:, ::-1], tolerance=0.5),
-        *(dict(previous=_STILL[:1], current=_STILL[:1] + by, tolerance=0.0) for by in (0, HAIR)),
+        *(dict(previous=_STILL[:1], current=_STILL[:1] + by, tolerance=0.0) for by in (0, 2**-44)),
     ],
     "real_runs": [
+        run(_HUGE, np.ones((1, 1)), 0.5, 0.5, 1) | dict(activation=EXACT[2]),
+        # An output that only changes its sign has still moved.
+        run([np.array([[1.0], [-1]])], np.array([[0.5, 1], [-1, -0.5]]), 1.0, 0.1, 3)
+        | dict(activation=STEP_FUNCTIONS[0]),
+        # A tolerance of 0 lets nothing through.
+        run([np.ones((1, 1))], np.ones((1, 1)), 2.0**-40, 0.0, 1) | dict(activation=EXACT[0]),
         run(network(1, 1), np.ones((1, 1)), 0.01, 1e-4, 400),
         run(network(2, 2, 1, 2, 2, 1), np.eye(2), 0.3, 0.01, 4),
         run(network(2, 1), _rng.integers(-8, 9, (40, 2)) / 8, 0.01, 1e-6, 2),

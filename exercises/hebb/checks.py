@@ -292,6 +292,7 @@ def rate_one_is_plain(update: Run, case: Case) -> None:
 
 
 signal.mistake("rate-missing", "The change ignores `rate`. What decides how large a step is?")
+signal.mistake("fixed-rate", "The rate is always 0.1, whatever `rate` is given.")
 signal.mistake("rate-twice", "The change is multiplied by the rate twice.")
 signal.mistake(
     "rate-on-weights", "The rate scales the old weights too. It should scale only the change."

@@ -267,6 +267,16 @@ _rng = np.random.default_rng(1)
 _AND = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
 _ONE = np.ones((1, 1))
 _LONG_CARD = dict(weights=np.zeros(1), x=np.ones(1), target=1, threshold=0.5)
+_DELICATE = [  # a hair below the threshold, with steps of the same size; and far from zero
+    table([0.5 - 3 * 2.0**-20], _ONE, [1], rate=2.0**-20, max_corrections=2, max_epochs=3),
+    table([0.5 - 3 * 2.0**-44], _ONE, [1], rate=2.0**-44, max_corrections=2, max_epochs=3),
+    table([3000.0, -3000.0], np.eye(2), [0, 1], rate=1024.0, max_corrections=2, max_epochs=3),
+]
+_DELICATE_CARDS = [
+    dict(case, x=x, target=target, out=1 - target, max_corrections=9)
+    for case in _DELICATE
+    for x, target in zip(case["inputs"], case["targets"].tolist(), strict=True)
+]
 ALWAYS = {
     "starts": [
         dict(
@@ -279,18 +289,22 @@ ALWAYS = {
         dict(
             weights=_rng.integers(1, 9, 130) / 8, x=np.ones(130), threshold=70.0, target=1,
             out=0, rate=16.0,
-        )
+        ),
+        *_DELICATE_CARDS,
     ],
     "learnable_cards": [_LONG_CARD | dict(rate=2.0**-11, max_corrections=2000)],
+    "real_cards": _DELICATE_CARDS,
     "capped_cards": [_LONG_CARD | dict(x=np.zeros(1), rate=0.5, max_corrections=2)],
     "small_tables": [table([0.0], _ONE, [1], rate=2.0**-11, max_epochs=2000)],
     "real_tables": [
+        *_DELICATE,
         table([0.0] * 3, _rng.integers(-2, 3, (140, 3)) / 2, [0, 1] * 70, rate=0.5, max_epochs=1),
         table([0.0] * 40, _rng.integers(0, 2, (4, 40)) * 1.0, [1, 0] * 2, rate=0.25, max_epochs=2),
-        table([0.0], _ONE, [1], rate=2.0**-8, max_corrections=200, max_epochs=2),
+        table([0.0], _ONE, [1], rate=2.0**-9, max_corrections=300, max_epochs=2),
     ],
     "inseparable_tables": [table([0.25, 0.5], _AND, [0, 1, 1, 0], rate=0.25, max_epochs=30)],
     "mixed_rates": [
+        *(dict(case, rates=[case["rate"]]) for case in _DELICATE),
         table([0.0], _ONE, [1], rates=[2.0**-8, *(2.0**-k for k in range(6))], max_epochs=200),
         table([0.0], _ONE, [1], rates=[2.0**-8, 0.1875], max_corrections=200, max_epochs=2),
     ],

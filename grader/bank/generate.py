@@ -12,8 +12,8 @@ from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 from hypothesis.strategies import SearchStrategy
 
-from grader.bank.store import cache_folder
 from grader.errors import InputError
+from grader.files import cache_folder
 from grader.values import pack_case
 
 EXAMPLES = 100

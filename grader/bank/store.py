@@ -1,7 +1,6 @@
 """Banks on disk: the file's format, the per-user cache, and copies that stand alone."""
 
 import hashlib
-import os
 import secrets
 import shutil
 import sys
@@ -9,12 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
-import platformdirs
 
 from grader.bank.model import FORMAT, Bank, Contents
 from grader.errors import InputError
 from grader.exercise import BANK_FILE, KIT, Exercise
-from grader.files import write_atomically
+from grader.files import cache_folder, write_atomically
 from grader.i18n import _
 from grader.sandbox.confine.readable import location
 
@@ -22,10 +20,6 @@ PRACTICE_SEED = 0
 _MAGIC = b"neurograde-bank"
 _CACHED_BANKS = 64
 _BUILDERS = ("assignment", "mistake", "properties", "results", "strategies", "values", "bank/*")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("NEUROGRADE_CACHE") or platformdirs.user_cache_path("neurograde"))
 
 
 def bank_for(exercise: Exercise, seed: int | None = None) -> Bank:

@@ -9,8 +9,8 @@ from itertools import permutations
 from grader.assignment import Assignment, Seen, Step
 from grader.bank.fingerprint import matching_mistakes
 from grader.bank.model import StepBank
-from grader.judge.retry import retry
-from grader.judge.verdict import Trial
+from grader.judge.retry import predecessors, retry
+from grader.judge.verdict import Miss, Trial
 from grader.report.record import Message, message
 from grader.results import agree, coerce, fits
 from grader.sandbox.protocol import Reply
@@ -52,9 +52,9 @@ def diagnose(trial: Trial, bank: StepBank, session: Session) -> Message | None:
     smallest = trial.smallest()
     if any(exchange.reply.fatal for exchange in smallest.exchanges):
         return None
-    if not (again := retry(step, smallest, session)):
+    if _keeps_state(step, smallest, bank, session):
         return message("state-kept")
-    if not whole:
+    if not (whole and (again := retry(step, smallest, session))):
         return None
     wrong = [
         (reply, due)
@@ -70,6 +70,15 @@ def diagnose(trial: Trial, bank: StepBank, session: Session) -> Message | None:
     if _always(wrong, lambda gave, due: agree(list(leaves(gave)), list(leaves(due)))):
         return message("wrong-shape")
     return None
+
+
+def _keeps_state(step: Step, miss: Miss, bank: StepBank, session: Session) -> bool:
+    """Whether a call is answered differently after others. Chance is ruled out as the cause."""
+    call = step.call(miss.case)
+    calls = [call, *predecessors(step, miss, bank.batches[miss.check.cases]), call]
+    session.reload()
+    replies = session.run(step.name, calls, same_luck=True)
+    return not replies[-1].fatal and repr(replies[0]) != repr(replies[-1])
 
 
 def _wrong_signature(step: Step, found: str) -> Message:

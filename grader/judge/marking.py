@@ -28,6 +28,20 @@ class Mark:
 
 def mark_steps(bank: Bank, session: Session, wanted: list[str]) -> dict[str, Mark]:
     """Marks for the `wanted` steps, and for those that they call."""
+    marks = _mark_each(bank, session, wanted)
+    if session.program.doubtful and any(mark.status == "failed" for mark in marks.values()):
+        session.leave_out(session.program.doubtful)
+        if _total(without_demo := _mark_each(bank, session, wanted)) > _total(marks):
+            return without_demo
+        session.leave_out([])
+    return marks
+
+
+def _total(marks: dict[str, Mark]) -> int:
+    return sum(mark.counted.score for mark in marks.values() if mark.status != "waiting")
+
+
+def _mark_each(bank: Bank, session: Session, wanted: list[str]) -> dict[str, Mark]:
     uses, steps = session.program.uses, bank.assignment.steps
     needed = {*wanted}.union(*(uses[name] for name in wanted))
     marks: dict[str, Mark] = {}

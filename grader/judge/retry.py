@@ -38,10 +38,13 @@ def retry(
     )
 
 
+def predecessors(step: Step, miss: Miss, batch: Batch) -> list[bytes]:
+    """Calls that may have left something behind for the miss to meet."""
+    before = batch.calls[batch.starts[miss.index or 0] - 1]
+    return list(dict.fromkeys([step.call(miss.case), before, *batch.calls[:_PREDECESSORS_TRIED]]))
+
+
 def retry_after_another(step: Step, miss: Miss, batch: Batch, session: Session) -> Miss | None:
     """Two calls that show a miss which one call alone does not."""
-    before = batch.calls[batch.starts[miss.index or 0] - 1]
-    for call in dict.fromkeys([step.call(miss.case), before, *batch.calls[:_PREDECESSORS_TRIED]]):
-        if found := retry(step, miss, session, after=[call]):
-            return found
-    return None
+    tries = (retry(step, miss, session, after=[call]) for call in predecessors(step, miss, batch))
+    return next(filter(None, tries), None)

@@ -27,6 +27,7 @@ class Program(msgspec.Struct):
     uses: dict[str, set[str]]
     functions: dict[str, Function]
     unreadable: list[Place]
+    doubtful: list[int]  # pieces that may be a demo
     image: bytes  # only a sandbox opens this
 
     def place_of(self, name: str) -> Place | None:
@@ -58,7 +59,7 @@ def compile_program(modules: Sequence[tuple[str, str]], steps: Sequence[str]) ->
     outline = Outline(modules, steps)
     kept = outline.kept
     pieces = [((s.file, s.node.lineno), s.code, s.binds, not _only_defines(s.node)) for s in kept]
-    called = set(steps).union(*(s.calls for s in kept if s.defines))
+    called = set(steps).union(*(s.calls - s.runs for s in kept))
     stubs = {(s.file, s.node.lineno) for s in kept if is_stub(s.node)}
     loops = [
         (s.file, loop.lineno, loop.end_lineno, isinstance(loop, ast.While))
@@ -68,7 +69,7 @@ def compile_program(modules: Sequence[tuple[str, str]], steps: Sequence[str]) ->
     names = [name for name, _ in modules]
     image = marshal.dumps((names, pieces, list(steps), called, stubs, loops))
     unreadable = [(s.file, s.node.lineno) for s in outline.statements if UNREADABLE in s.binds]
-    return Program(outline.uses(), _functions(outline), unreadable, image)
+    return Program(outline.uses(), _functions(outline), unreadable, outline.doubtful(), image)
 
 
 def _functions(outline: Outline) -> dict[str, Function]:

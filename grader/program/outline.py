@@ -16,7 +16,7 @@ class Outline:
         """`modules` are (name, source) pairs, the submission itself first."""
         self.steps = frozenset(steps)
         trees = [parse(source, self.steps) for _, source in modules]
-        helpers = _helper_names([name for name, _ in modules[1:]], trees)
+        helpers = _helper_names([name for name, _ in modules], trees) if modules[1:] else set()
         self.statements = [s for n, tree in enumerate(trees) for s in describe(n, tree, helpers)]
         self.kept = self.needed_by(self.steps)
 
@@ -24,6 +24,22 @@ class Outline:
         """For each step, the other steps that it leads to."""
         links = _links(self.kept)
         return {step: (_reach({step}, links) & self.steps) - {step} for step in self.steps}
+
+    def doubtful(self) -> list[int]:
+        """Which of the kept statements may be a demo after all.
+
+        They come after the first step, and change or rebind what was there already.
+        """
+        found, bound = [], set[tuple[int, str]]()
+        after_a_step = set[int]()
+        for index, statement in enumerate(self.kept):
+            names = {(statement.file, name) for name in statement.binds}
+            if statement.binds & self.steps:
+                after_a_step.add(statement.file)
+            elif statement.file in after_a_step and not statement.defines:
+                found += [index] if names & bound or not names else []
+            bound |= names
+        return found
 
     def needed_by(self, names: Iterable[str]) -> list[Statement]:
         definitions = [statement for statement in self.statements if statement.defines]
@@ -51,6 +67,8 @@ class Outline:
                     gives.add("*" if reached & _BINDS_ANYTHING else "?")
             elif any(getattr(statement.node, part, None) for part in ("decorator_list", "bases")):
                 gives.add("*")  # a decorator or a base class may register it somewhere
+            if statement.file and not statement.runs:
+                gives.add("*")  # a helper module may be passed around whole
             for name in gives:
                 providers[name].append(statement)
             bound[statement.file] |= statement.binds

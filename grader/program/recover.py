@@ -2,11 +2,15 @@
 
 import ast
 import re
+import textwrap
+from bisect import bisect_left
+from contextlib import suppress
 from itertools import pairwise
 
 UNREADABLE = "_unreadable_"  # the function that stands for a broken line outside any function
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"([ \t]*)(?:def|Def|DEF)[ \t]+(\w+)")
+_COMPOUND = re.compile(r"(?:if|for|while|with|try)\b")
 _UNFINISHED = ("unterminated triple-quoted", "was never closed", "unexpected EOF")
 _STRAYED_FROM_A_BODY = ("outside function", "outside loop", "not properly in loop")
 
@@ -33,13 +37,16 @@ def _parse(source: str, first_line: int) -> list[ast.stmt]:
 
 def _parse_in_blocks(lines: list[str], steps: frozenset[str]) -> list[ast.stmt]:
     statements: list[ast.stmt] = []
+    top = next(n for n, line in enumerate([*lines, "end"]) if line.partition("#")[0].strip())
+    lines[top : top + 1] = map(str.lstrip, lines[top : top + 1])  # there is nothing to be inside
     starts = [0, *(n for n, line in enumerate(lines) if n and _STARTS_BLOCK.match(line))]
     edges = [*starts, len(lines)]
     block = 0
     while block < len(starts):
         result, taken = _shortest_whole(lines, edges, block)
         if isinstance(result, SyntaxError):
-            result = _fence_off(lines, edges[block], edges[block + 1], result, statements, steps)
+            start, end = edges[block], edges[block + taken]
+            result = _fence_off(lines, start, end, result, statements, steps)
         statements += result
         block += taken
     return statements
@@ -49,18 +56,38 @@ def _shortest_whole(
     lines: list[str], edges: list[int], block: int
 ) -> tuple[list[ast.stmt] | SyntaxError, int]:
     """Parse a block, with as many more as an open string, bracket or decorator needs."""
-    start, errors = edges[block], []
-    for last in range(block + 1, len(edges)):
+    start = edges[block]
+
+    def attempt(last: int) -> list[ast.stmt] | SyntaxError:
         try:
-            return _parse("\n".join(lines[start : edges[last]]), start), last - block
+            return _parse("\n".join(lines[start : edges[last]]), start)
         except SyntaxError as error:
-            errors.append(error)
-            if "unicode error" in error.msg and not _DEFINITION.match(lines[start]):
-                return [], last - block  # prose with LaTeX in it, in a bare string
-            decorator = lines[edges[last - 1]].startswith("@")
-            if not decorator and not any(sign in error.msg for sign in _UNFINISHED):
-                break
-    return errors[0], 1
+            return error.with_traceback(None)
+
+    def past(opening: int, last: int) -> int:
+        later = range(last + 1, len(edges))
+        return last + 1 + bisect_left(later, True, key=lambda n: _still_open(attempt(n)) != opening)
+
+    last = block + 1
+    first = result = attempt(last)
+    while isinstance(result, SyntaxError):
+        if "unicode error" in result.msg and not _DEFINITION.match(lines[start]):
+            return [], last - block  # prose with LaTeX in it, in a bare string
+        opening = _still_open(result)
+        if not (opening or lines[edges[last - 1]].startswith("@")):
+            break
+        if (last := past(opening, last) if opening else last + 1) == len(edges):
+            break
+        result = attempt(last)
+    closed = isinstance(result, IndentationError) and not _DEFINITION.match(lines[start])
+    return (result, last - block) if closed or isinstance(result, list) else (first, 1)
+
+
+def _still_open(result: list[ast.stmt] | SyntaxError) -> int | None:
+    """The line on which a string or bracket opens that the text does not close."""
+    if isinstance(result, SyntaxError) and any(sign in result.msg for sign in _UNFINISHED):
+        return result.lineno
+    return None
 
 
 def _fence_off(
@@ -77,18 +104,45 @@ def _fence_off(
         return _class_without_broken_methods(lines, start, end, heads)
     # A step whose `def` was indented by accident must not take the function above with it.
     strays = [n for n, head in heads.items() if n > start and head[2] in steps]
-    if strays:
+    if strays and not _COMPOUND.match(lines[start]):
         parts = pairwise([start, *strays, end])
         return [node for a, b in parts for node in _part(lines, a, b, earlier, steps)]
+    if before := _before_a_stray_indent(lines, start, error):
+        return before + _stray(lines, (error.lineno or 1) - 1, end, earlier, steps)
     if start in heads:
         return [_raising(heads[start][2], error)]
-    name = re.match(r"(\w+)\s*(?:\(.*\)\s*:|=[^=])", lines[start])
+    name = re.match(r"(?:def)?(\w+)\s*(?:\(|=[^=])", lines[start])
     if name and name[1] in steps and not any(getattr(s, "name", "") == name[1] for s in earlier):
         return [_raising(name[1], error)]  # a lambda, or a header with no `def`
     previous = earlier[-1] if earlier else None
     if isinstance(previous, ast.FunctionDef) and _continues(previous, lines, start, end, error):
         return [_raising(previous.name, error)]
     return [_raising(UNREADABLE, error)]
+
+
+def _before_a_stray_indent(lines: list[str], start: int, error: SyntaxError) -> list[ast.stmt]:
+    """What is whole above a line that is indented by accident, and is no part of it."""
+    line = (error.lineno or 1) - 1
+    if not isinstance(error, IndentationError) or not start < line < len(lines):
+        return []
+    try:
+        before = _parse("\n".join(lines[start:line]), start)
+    except SyntaxError:
+        return []
+    if before and isinstance(function := before[-1], ast.FunctionDef):
+        last, indent = function.body[-1], len(lines[line]) - len(lines[line].lstrip())
+        return before if isinstance(last, ast.Return) and indent < last.col_offset else []
+    return before
+
+
+def _stray(
+    lines: list[str], start: int, end: int, earlier: list[ast.stmt], steps: frozenset[str]
+) -> list[ast.stmt]:
+    """A stray definition fails when it is called. Any other line is taken as it was meant."""
+    if not _DEFINITION.match(lines[start]):
+        with suppress(SyntaxError):
+            return _parse(textwrap.dedent("\n".join(lines[start:end])), start)
+    return _part(lines, start, end, earlier, steps)
 
 
 def _part(

@@ -11,7 +11,7 @@ from types import CodeType
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
-_FILLING = {"add", "append", "extend", "insert", "setdefault", "update"}
+_FILLING = {"add", "append", "extend", "insert", "register", "setdefault", "update"}
 
 
 @dataclass(eq=False)
@@ -39,11 +39,13 @@ def filename(file: int) -> str:
 
 
 def describe(file: int, nodes: Iterable[ast.stmt], helpers: set[str]) -> Iterator[Statement]:
-    """`helpers` are the names under which the submission's other modules go."""
+    """`helpers` are the names under which the submission's modules go, if it has several."""
     for whole in nodes:
         for node in _one_import_each(whole):
             # Annotations are left unevaluated: they may name a package that is not installed.
-            flags = __future__.annotations.compiler_flag
+            # A decorator, though, may be there to read them.
+            decorated = isinstance(node, FUNCTIONS) and node.decorator_list
+            flags = 0 if decorated else __future__.annotations.compiler_flag
             code = compile(ast.Module([node], []), filename(file), "exec", flags, True)
             yield _described(Statement(file, node, code), helpers)
 
@@ -51,15 +53,17 @@ def describe(file: int, nodes: Iterable[ast.stmt], helpers: set[str]) -> Iterato
 def _one_import_each(node: ast.stmt) -> Iterator[ast.stmt]:
     if isinstance(node, ast.Import):
         yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
-    else:
-        yield node
+        return
+    yield node
+    if isinstance(node, ast.Try) and len(node.body) > 1:  # one missing package hides the rest
+        for inner in node.body:
+            yield from _one_import_each(inner) if isinstance(inner, IMPORTS) else ()
 
 
 def _described(statement: Statement, helpers: set[str]) -> Statement:
     node = statement.node
     globals_used = set(_names(statement.code))
-    # Dataclasses and some decorators look names up in annotations.
-    annotations_matter = not isinstance(node, FUNCTIONS) or node.decorator_list
+    annotations_matter = isinstance(node, ast.ClassDef)  # a dataclass looks names up in them
     inside = list(ast.walk(node))
     statement.reads = _reads(inside, globals_used, helpers)
     for inner in inside:
@@ -100,8 +104,9 @@ def _reads(nodes: Iterable[ast.AST], globals_used: set[str], helpers: set[str]) 
             if node.id in globals_used and isinstance(node.ctx, ast.Load):
                 names.add(node.id)
         elif isinstance(node, ast.Attribute):
-            of_helper = helpers and _root(node) & helpers
-            names.add(node.attr if of_helper else f".{node.attr}")
+            names.add(f".{node.attr}")
+            if helpers and _root(node) & helpers:
+                names.add(node.attr)
         elif isinstance(node, ast.ImportFrom) and helpers:
             names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.AugAssign):

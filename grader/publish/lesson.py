@@ -19,10 +19,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader import i18n
 from grader.bank.programs import Programs
-from grader.bank.store import cache_folder
 from grader.errors import InputError
 from grader.exercise import Exercise
-from grader.files import write_atomically
+from grader.files import cache_folder, write_atomically
 from grader.plotting import Plot
 from grader.publish.paragraphs import translate_lesson
 from grader.student import figures

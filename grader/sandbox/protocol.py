@@ -47,7 +47,8 @@ class Substitutes(Struct, frozen=True):
 
 class Load(Struct, tag=True):
     image: bytes
-    skip: dict[int, "Failure"]
+    skip: dict[int, "Failure"]  # statements that an earlier process did not survive
+    left_out: list[int]
     substitutes: Substitutes | None
 
 
@@ -56,6 +57,7 @@ class Calls(Struct, tag=True):
     calls: list[bytes]
     seconds: float
     keep_printed: bool
+    same_luck: bool  # random generators start afresh for each call
 
 
 class Failure(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):

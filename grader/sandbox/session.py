@@ -33,6 +33,7 @@ class Session:
         self._substitutes: Substitutes | None = None
         self._loaded = False
         self._skip: dict[int, Failure] = {}
+        self._left_out: list[int] = []
         self._unloadable: Failure | None = None
         try:
             self._process.send(Compile(list(modules), list(steps)), limits.COMPILE_SECONDS)
@@ -41,7 +42,7 @@ class Session:
             self.program = msgspec.msgpack.decode(frame, type=Program)
         except WorkerLostError:
             self._unloadable = Failure("uncompilable")
-            self.program = Program({step: set() for step in steps}, {}, [], b"")
+            self.program = Program({step: set() for step in steps}, {}, [], [], b"")
 
     def __enter__(self) -> Self:
         return self
@@ -55,6 +56,10 @@ class Session:
         if substitutes != self._substitutes:
             self._end_process()
         self._substitutes, self._loaded = substitutes, False
+
+    def leave_out(self, pieces: list[int]) -> None:
+        """From the next load on, these top-level statements are not run."""
+        self._left_out = pieces
 
     def restart(self) -> None:
         """Leave behind whatever a failed step has done to its process."""
@@ -70,12 +75,13 @@ class Session:
         *,
         seconds: float = limits.CALL_SECONDS,
         keep_printed: bool = False,
+        same_luck: bool = False,
     ) -> list[Reply]:
         """A reply for each call, up to and including the first fatal one."""
         process = self._ready()
         if isinstance(process, Failure):
             return [Reply(None, process)]
-        process.send(Calls(step, list(calls), seconds, keep_printed), seconds)
+        process.send(Calls(step, list(calls), seconds, keep_printed, same_luck), seconds)
         replies = []
         for _ in calls:
             replies.append(reply := process.reply())
@@ -106,7 +112,8 @@ class Session:
     def _load(self, process: Process) -> tuple[int | None, Failure | None]:
         """Which top-level statement ended the process, and how; or no failure."""
         process.begin_step()
-        process.send(Load(self.program.image, self._skip, self._substitutes), limits.CALL_SECONDS)
+        request = Load(self.program.image, self._skip, self._left_out, self._substitutes)
+        process.send(request, limits.CALL_SECONDS)
         statement = None
         while type((reply := process.reply()).value) is int and not reply.failure:
             statement = reply.value

@@ -8,8 +8,7 @@ from pathlib import Path
 from click import style
 
 from grader.assignment import Assignment
-from grader.bank.store import cache_folder
-from grader.files import write_atomically
+from grader.files import cache_folder, write_atomically
 from grader.i18n import _
 from grader.report.feedback import step_feedback
 from grader.report.record import Report

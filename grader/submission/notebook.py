@@ -9,8 +9,10 @@ import msgspec
 
 from grader.submission.source import SourceFile
 
-_IPYTHON_SYNTAX = re.compile(r"^[ \t]*(?:[%!?]|>>> |\w+ *= *[%!])|\A\s*[ \t][^\s#]", re.MULTILINE)
+_IPYTHON_SYNTAX = re.compile(r"^[ \t]*(?:[%!?]|>>> |\w+ *= *[%!])", re.MULTILINE)
 _RUNS_ITS_BODY = re.compile(r"\A(?:\s|#.*\n)*%%(time|timeit|capture|prun|writefile|file)\b(.*)")
+_INDENTED_CELL = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+([ \t]++)")
+_RUNS_A_FILE = re.compile(r"(?m)^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)?[ \t]*$")
 _RUNS_ITS_LINE = re.compile(r"^([ \t]*(?:[\w, ]+= *)?)%time +", re.MULTILINE)
 _COLAB_CELL = re.compile(r"^# Commented out IPython magic.*\n((?:#.*\n?)*)", re.MULTILINE)
 _COLAB_OPERATOR = re.compile(r"^# ([ \t]+%[ (])", re.MULTILINE)
@@ -75,6 +77,10 @@ def _uncommented(cell: re.Match[str]) -> str:
 def python_in(cell: str) -> str:
     if magic := _RUNS_ITS_BODY.match(cell):
         cell = "\n" * magic[0].count("\n") + cell[magic.end() :]
+    cell = _RUNS_A_FILE.sub(r"from \1 import *", cell)
+    cell = re.sub(r"(?m)^%pylab.*", "from numpy import *; import numpy, numpy as np", cell)
+    if indent := _INDENTED_CELL.match(cell):
+        cell = re.sub(f"(?m)^{indent[1]}", "", cell)
     return _without_magics(cell) if _IPYTHON_SYNTAX.search(cell) else cell
 
 

@@ -4,6 +4,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from grader.errors import InputError
@@ -20,6 +21,7 @@ _HELPER_ENDINGS = (".py", "/__init__.py", ".PY", ".py.txt")
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*+(?:from +([\w.]+) +)?import +(\([^)]{0,999}|[^#;\n]*)", re.M
 )
+_ADDS_PATH = re.compile(r"sys\.path\.(?:append|insert)\(.{0,200}?[\"'](?:\./)?(\w[\w/-]*)[\"']")
 _DOCUMENTS = (b"%PDF", b"PK\3\4", b"{\\rtf")
 
 
@@ -33,18 +35,24 @@ def too_large(name: str) -> InputError:
 
 def with_helpers(main: str, files: Mapping[str, bytes]) -> Submission:
     """`main`, and the files beside it that it imports. Only those are read from `files`."""
-    sources = _read(main, files[main], MAIN_MODULE)
+    stem = PurePosixPath(main).stem  # under which a helper may import the main file back
+    importable = stem.isidentifier() and not (stem.startswith("__") or _is_library(stem))
+    sources = _read(main, files[main], stem if importable else MAIN_MODULE)
     if not sources[0].text.strip():
         raise InputError(_("{name} has no code in it.").format(name=sources[0].name))
     folder, seen = PurePosixPath(main).parent, {source.module for source in sources}
+    folders = [folder, *(folder / name for name in _ADDS_PATH.findall(sources[0].text)[:5])]
     for source in sources:  # grows as helpers are found
         for module in _imported(source):
             if module in seen or len(seen) > _MAX_IMPORTS:
                 continue
             seen.add(module)
-            paths = (str(folder / (module.replace(".", "/") + end)) for end in _HELPER_ENDINGS)
+            relative = module.replace(".", "/")
+            paths = (str(place / (relative + end)) for place in folders for end in _HELPER_ENDINGS)
             if name := next((path for path in paths if path != main and path in files), None):
-                sources += _read(name, files[name], module)[:1]
+                data = files[name]
+                with suppress(InputError):  # then it is missed only by the steps that need it
+                    sources += _read(name, data, module)[:1]
     return Submission(tuple(source for source in sources if not _is_library(source.module)))
 
 
@@ -65,7 +73,7 @@ def _read(name: str, data: bytes, module: str) -> list[SourceFile]:
 
 
 def _imported(source: SourceFile) -> Iterator[str]:
-    for origin, names in _IMPORT.findall(source.text):
+    for origin, names in _IMPORT.findall(re.sub(r"#.*|\\\n", " ", source.text)):
         if origin.startswith("."):
             origin = source.module.split(".")[0] + origin.rstrip(".")
         for name in re.findall(r"(?:^|[,(])\s*+(\w[\w.]{0,200}|\*)", names) or ["*"]:

@@ -192,6 +192,11 @@ def no_rate(weights: Array, pre: Array, post: Array, rate: float) -> Array:
     return right.hebb_update(weights, pre, post)
 
 
+@mistake("signal_hebb_update", "fixed-rate")
+def rate_of_a_tenth(weights: Array, pre: Array, post: Array, rate: float) -> Array:
+    return right.signal_hebb_update(weights, pre, post, 0.1)
+
+
 @mistake("signal_hebb_update", "rate-twice")
 def rate_squared(weights: Array, pre: Array, post: Array, rate: float) -> Array:
     return right.hebb_update(weights, rate * pre, rate * post)
@@ -294,6 +299,11 @@ def always_stable_at_the_end(*arguments: Any) -> Trained:
 def compares_at_the_end(*arguments: Any) -> Trained:
     *_, (_, previous), (layers, current) = states(arguments)
     return layers, arguments[-1], right.is_stable(previous, current, arguments[-2])
+
+
+@mistake("train", "never-stops")
+def notices_but_goes_on(*arguments: Any) -> Trained:
+    return *never_stable(*arguments)[:2], right.train(*arguments)[2]
 
 
 @mistake("train", "watches-weights")

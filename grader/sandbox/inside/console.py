@@ -7,6 +7,7 @@ import random
 import sys
 import time
 import warnings
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
@@ -56,6 +57,7 @@ class Console:
         )  # fmt: skip
         vars(os).update(_exit=sys.exit)
         vars(time).update(sleep=_ignore)
+        vars(np).update(empty=_spoilt(np.empty), empty_like=_spoilt(np.empty_like))
         no_plots.install()
 
     def reset(self) -> None:
@@ -80,6 +82,18 @@ class Console:
         # Formatting an array costs more than most steps do, so it is skipped when nobody looks.
         if self._paper.room or (options.get("file") or sys.stdout) is not self._stream:
             _print(*values, **options)
+
+
+def _spoilt(allocate: Callable[..., Any]) -> Callable[..., Any]:
+    """Code that reads memory which it has not filled then fails every time, not now and again."""
+
+    def allocate_nans(*args: Any, **kwargs: Any) -> Any:
+        array = allocate(*args, **kwargs)
+        if array.dtype.kind == "f":
+            array.fill(np.nan)
+        return array
+
+    return allocate_nans
 
 
 def _ask(prompt: object = "") -> NoReturn:

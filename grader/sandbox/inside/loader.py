@@ -41,7 +41,8 @@ class Loaded(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         module.__file__ = f"{module.__name__}.py"
         for index, piece in enumerate(self.image.pieces):
-            if self.image.modules[piece.place[0]] == module.__name__:
+            here = self.image.modules[piece.place[0]] == module.__name__
+            if here and index not in self._request.left_out:
                 self._run(index, piece, vars(module))
         # A step that was never written can still be called by the others.
         self._substitute(vars(module), lambda name: name not in vars(module))

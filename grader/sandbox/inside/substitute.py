@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,17 +20,33 @@ def stand_in(right: Callable[..., Any], replaced: Any, style: CarryStyle) -> Cal
             with suppress(TypeError):  # the student's own parameter names, defaults and extras
                 bound = inspect.signature(replaced).bind(*args, **kwargs)
                 bound.apply_defaults()
-                args, kwargs = bound.args[:count], {}
-        result = right(*args, **kwargs)
+                args, kwargs = bound.args[:count], bound.kwargs if len(bound.args) < count else {}
+            if not kwargs.keys() <= {*right.__code__.co_varnames}:  # its header was unreadable
+                args, kwargs = (*args, *kwargs.values()), {}
+        result = _by_rows(partial(right, **kwargs), args)
         if style == "lists":
             return plain(result)
         if style == "in-place":
             if isinstance(result, tuple):
                 return (_written_into(args[0], result[0]), *result[1:])
+            if isinstance(result, int | float):
+                return np.array(result)[()]  # a NumPy scalar, with its methods
             return _written_into(args[0], result)
         return result
 
     return call
+
+
+def _by_rows(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+    """The student's version may take a whole table where the contract has one row or number."""
+    try:
+        return function(*args)
+    except (TypeError, ValueError):
+        depths = [item.ndim if isinstance(item, np.ndarray) else 0 for item in args]
+        if not any(depths):
+            raise
+        at = depths.index(max(depths))
+        return np.array([function(*args[:at], row, *args[at + 1 :]) for row in args[at]])
 
 
 def _written_into(target: Any, value: Any) -> Any:

@@ -77,6 +77,8 @@ class Worker:
         obstacle = self._obstacle(request.step, function)
         for call in request.calls:
             self.console.new_page(keep=request.keep_printed)
+            if request.same_luck:
+                self.console.reset()
             reply = Reply(None, obstacle) if obstacle else self._call(function, call, request)
             reply.printed = self.console.printed()
             frame = self.channel.encode(reply)
