@@ -61,7 +61,7 @@ def set_outputs(values: Mapping[str, object]) -> None:
 def summary(report: Report) -> str:
     """Markdown, in which a student's text appears only in code blocks."""
     lines = [f"## {report.assignment}", "", f"**{score_text(report)}**", ""]
-    lines += [f"| {_('Step')} | {_('Points')} | {_('Result')} |", "|---|--:|---|"]
+    lines += ["| {} | {} | {} |".format(_("Step"), _("Points"), _("Result")), "|---|--:|---|"]
     for step in report.steps:
         result = remark(step) or status_text(step.status)
         lines.append(f"| `{step.name}` | {points_text(step)} | {result} |")
