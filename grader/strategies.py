@@ -14,7 +14,15 @@ Fields = dict[str, Any]
 
 _DRAWN_ONE_BY_ONE = 16  # larger arrays are filled from one drawn seed
 seeds = st.integers(0, 2**32 - 1)
-generators = seeds.map(lambda seed: Code(f"np.random.default_rng({seed})"))
+# Among the first four normal draws are one at 5.5 deviations, and two past 3.3 on one side.
+OUTLYING_SEEDS = (986200, 154215)
+
+
+def seeded(seed: int) -> Code:
+    return Code(f"np.random.default_rng({seed})")
+
+
+generators = seeds.map(seeded)
 
 
 def whole_numbers(low: int, high: int, *shape: int) -> st.SearchStrategy[Floats]:

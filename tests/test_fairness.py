@@ -22,6 +22,7 @@ SEEDS = range(int(os.environ.get("NEUROGRADE_TEST_SEEDS", "1")))
 STYLES = ["loops", "vectorised", "objects", "functional", "exact"]
 # The corpus was written apart from the catalogue, which has names for these too.
 NAMED_SINCE = {
+    "normal_tails": "bell-curve",
     "relative_tolerance_too": "relative-tolerance",
     "cap_off_by_one": "one-correction-extra",
     "one_epoch_extra": "one-epoch-extra",

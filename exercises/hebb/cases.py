@@ -11,7 +11,17 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from grader.results import close
-from grader.strategies import Fields, Floats, fractions, generators, grains, reals, whole_numbers
+from grader.strategies import (
+    OUTLYING_SEEDS,
+    Fields,
+    Floats,
+    fractions,
+    generators,
+    grains,
+    reals,
+    seeded,
+    whole_numbers,
+)
 from grader.values import Code
 from reference import hebb as right
 
@@ -290,12 +300,10 @@ _STILL = np.zeros((70, 2))
 _HUGE = [np.array([[3000.0, -3000.0]]), np.array([[1.0], [0.5]])]
 ALWAYS = {
     "starts": [
-        dict(
-            sizes=sizes, scale=scale, rng=Code(f"np.random.default_rng({seed})"),
-            other_rng=Code(f"np.random.default_rng({seed + 1})"),
-        )
+        dict(sizes=sizes, scale=scale, rng=seeded(seed), other_rng=seeded(seed + 1))
         for seed, sizes, scale in (
-            (0, [10, 13], 0.0001), (2, [8] * 4, 1.0), (4, [2] * 12, 0.5), (6, [33, 4], 0.5)
+            (0, [10, 13], 0.0001), (2, [8] * 4, 1.0), (4, [2] * 12, 0.5), (6, [33, 4], 0.5),
+            *((seed, [2, 2], 0.5) for seed in OUTLYING_SEEDS),
         )
     ],
     "sums": [dict(s=s) for s in (0.0, 500.0, -500.0, 1, -2, 1e-7)],

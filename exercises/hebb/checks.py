@@ -106,6 +106,18 @@ def not_small(calls: list[Seen]) -> bool:
     return bool(tiny and large) and max(large) / 2 < max(tiny) < max(large) * 2
 
 
+def bell_curve(calls: list[Seen]) -> bool:
+    """The weights are the generator's normal draws, stretched and shifted."""
+    if any(call.gave is None for call in calls):
+        return False
+    samples = [(np.sort(flat(call.gave)), call.case.rng.value()) for call in calls]
+    return all(
+        np.corrcoef(weights, np.sort(rng.normal(size=len(weights))))[0, 1] > 1 - 1e-9
+        for weights, rng in samples
+        if len(weights) > 2
+    )
+
+
 start.mistake(
     "zero-start",
     "All the weights are zero, so every neuron of a layer would learn the same. They need small "
@@ -126,6 +138,12 @@ start.mistake(
 )
 start.mistake(
     "not-small", "The weights have the same size whatever `scale` is.", signature=not_small
+)
+start.mistake(
+    "bell-curve",
+    "The weights come from a normal distribution, whose tails reach past any limit. Which "
+    "distribution stays between two limits?",
+    signature=bell_curve,
 )
 
 

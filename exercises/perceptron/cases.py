@@ -10,8 +10,17 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from grader.strategies import Fields, Floats, bits, fractions, generators, grains, reals
-from grader.values import Code
+from grader.strategies import (
+    OUTLYING_SEEDS,
+    Fields,
+    Floats,
+    bits,
+    fractions,
+    generators,
+    grains,
+    reals,
+    seeded,
+)
 from reference import perceptron as right
 
 HAIR = 2.0**-34
@@ -279,11 +288,9 @@ _DELICATE_CARDS = [
 ]
 ALWAYS = {
     "starts": [
-        dict(
-            n=130, centre=0.5, spread=0.25, rng=Code(f"np.random.default_rng({seed})"),
-            other_rng=Code(f"np.random.default_rng({seed + 1})"),
-        )
-        for seed in range(0, 12, 2)
+        dict(n=n, centre=0.5, spread=0.25, rng=seeded(seed), other_rng=seeded(seed + 1))
+        for n, seeds in ((130, range(0, 12, 2)), (4, OUTLYING_SEEDS))
+        for seed in seeds
     ],
     "wide_cards": [
         dict(

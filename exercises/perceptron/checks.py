@@ -78,6 +78,18 @@ def centre_ignored(calls: list[Seen]) -> bool:
     )
 
 
+def bell_curve(calls: list[Seen]) -> bool:
+    """The weights are the generator's normal draws, stretched and shifted."""
+    if any(call.gave is None for call in calls):
+        return False
+    samples = [(np.sort(call.gave), call.case.rng.value()) for call in calls]
+    return all(
+        np.corrcoef(weights, np.sort(rng.normal(size=len(weights))))[0, 1] > 1 - 1e-9
+        for weights, rng in samples
+        if len(weights) > 2
+    )
+
+
 start.mistake(
     "all-equal",
     "Every weight has the same value. Each one needs a random draw of its own.",
@@ -98,6 +110,12 @@ start.mistake(
     "centre-ignored",
     "The weights lie around zero, whatever `centre` is. Where should the middle of the range be?",
     signature=centre_ignored,
+)
+start.mistake(
+    "bell-curve",
+    "The weights come from a normal distribution, whose tails reach past any limit. Which "
+    "distribution stays between two limits?",
+    signature=bell_curve,
 )
 
 

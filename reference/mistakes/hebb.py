@@ -40,6 +40,11 @@ def shapes_exchanged(sizes: list[int], scale: float, rng: Generator) -> list[Arr
     return [weights.T for weights in right.initial_weights(sizes, scale, rng)]
 
 
+@mistake("initial_weights", "bell-curve")
+def normal_draws(sizes: list[int], scale: float, rng: Generator) -> list[Array]:
+    return [rng.normal(0, scale / 5, shape) for shape in pairwise(sizes)]
+
+
 @mistake("sigmoid", "sign-flipped")
 def falling(s: Array) -> float | Array:
     return right.sigmoid(-s)

@@ -75,6 +75,11 @@ def initial_weights__state_kept(sizes, scale, rng, layers=[]):
     return layers
 
 
+def initial_weights__unlisted__clipped_normal(sizes, scale, rng):
+    draws = [rng.normal(0, scale / 3, sizes[k : k + 2]) for k in range(len(sizes) - 1)]
+    return [np.clip(matrix, -scale, scale) for matrix in draws]
+
+
 def initial_weights__unlisted__rounded(sizes, scale, rng):
     layers = []
     for k in range(len(sizes) - 1):
