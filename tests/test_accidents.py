@@ -138,6 +138,7 @@ def test_even_a_demo_that_has_to_be_run_costs_nothing(checked, ending):
         "table = {}\ntable['two'] = total([2])\nTWO = table['two']",
         "ones = []\nfor _ in 'ab':\n    ones.append(total([1]))\nTWO = len(ones)",
         "ones = []\ndef fill(where): where += [1, 1]\nfill(ones)\nTWO = len(ones)",
+        "ones = []\ndef fill(where): where += [total([1])] * 2\nfill(ones)\nTWO = len(ones)",
         "def setup():\n    global TWO\n    TWO = 2\nsetup()",
         "globals().update(TWO=2)",
         "exec('TWO = 2')",

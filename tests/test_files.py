@@ -77,6 +77,11 @@ def test_the_assignment_is_told_from_the_code_under_any_name(tmp_path, name):
             "tiny.py": SOURCE.replace("sum(", "h.add(") + "import hp\nh = hp\nONE = 1",
             "hp.py": "import tiny\ndef add(v): return tiny.ONE * sum(v)",
         },
+        {
+            "tiny.py": "import importlib\nh = importlib.import_module('my-sums')\n"
+            + SOURCE.replace("sum(", "h.add("),
+            "my-sums.py": "def add(v): return sum(v)",
+        },
         {"tiny.py": "from parts.all import *", "parts/all.py": SOURCE},
         {"tiny.py": "from .impl import (\n total,\n mean, double)", "impl.py": SOURCE},
         {

@@ -60,6 +60,8 @@ class Outline:
                 reached = _reach(statement.reads, links)
                 if statement.runs & self.steps:
                     gives -= bound[statement.file]  # `predict = predict(...)` shows off a result
+                else:
+                    gives |= (statement.reads - statement.calls) & containers  # `fill(table)`
                 changed = statement.changes.union(*(changed_by[name] for name in reached))
                 gives |= changed - libraries
                 if not _reach(statement.runs, links) & self.steps:

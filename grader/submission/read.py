@@ -21,6 +21,7 @@ _HELPER_ENDINGS = (".py", "/__init__.py", ".PY", ".py.txt")
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*+(?:from +([\w.]+) +)?import +(\([^)]{0,999}|[^#;\n]*)", re.M
 )
+_IMPORTS_BY_NAME = re.compile(r"(?:import_module|__import__)\( *[\"']([\w -]{1,200})[\"']")
 _ADDS_PATH = re.compile(r"sys\.path\.(?:append|insert)\(.{0,200}?[\"'](?:\./)?(\w[\w/-]*)[\"']")
 _DOCUMENTS = (b"%PDF", b"PK\3\4", b"{\\rtf")
 
@@ -73,6 +74,7 @@ def _read(name: str, data: bytes, module: str) -> list[SourceFile]:
 
 
 def _imported(source: SourceFile) -> Iterator[str]:
+    yield from (name for name in _IMPORTS_BY_NAME.findall(source.text) if not _is_library(name))
     for origin, names in _IMPORT.findall(re.sub(r"#.*|\\\n", " ", source.text)):
         if origin.startswith("."):
             origin = source.module.split(".")[0] + origin.rstrip(".")
