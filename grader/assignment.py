@@ -26,7 +26,7 @@ __all__ = [
 Case = SimpleNamespace
 # The step under test. `run(case, rate=1.0)` calls it with the case's fields, one replaced.
 Run = Callable[..., Any]
-Property = Callable[[Run, Case], None]
+Property = Callable[[Run, Case], object]
 
 
 @dataclass(frozen=True)
@@ -112,6 +112,8 @@ class Step:
         return list(dict.fromkeys(check.cases for check in self.checks))
 
     def call(self, case: Case, **changes: Any) -> bytes:
+        if unknown := changes.keys() - self.parameters:
+            raise TypeError(f"{self.name} has no parameter `{min(unknown)}`")
         fields = vars(case) | changes
         return pack_call([fields[name] for name in self.parameters])
 
@@ -140,6 +142,10 @@ class Assignment:
         loop: Loop | None = None,
     ) -> Step:
         """Add a function for the student to write. `returns` may depend on the arguments."""
+        if not isinstance(parameters, str):
+            raise TypeError('give the parameters as one string, such as "weights, x"')
+        if isinstance(hints, str):
+            raise TypeError("give the hints as a list, even if there is only one")
         names = tuple(parameters.replace(",", " ").split())
         self.steps[name] = Step(name, names, returns, hints, bonus, loop)
         return self.steps[name]

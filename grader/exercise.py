@@ -74,7 +74,7 @@ class Exercise:
         return module
 
     @contextmanager
-    def blaming_the_author(self) -> Iterator[None]:
+    def blaming_the_author(self, advice: str = "") -> Iterator[None]:
         """Turn an exception in the assignment's own files into a message with the file and line."""
         try:
             yield
@@ -88,7 +88,7 @@ class Exercise:
             if not own:
                 raise
             place = f"{own[-1].filename}, line {own[-1].lineno}"
-            raise InputError(f"{place}: {type(error).__name__}: {error}") from error
+            raise InputError(f"{place}: {type(error).__name__}: {error}{advice}") from error
 
 
 def _existing(path: Path) -> Path | None:

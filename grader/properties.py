@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignment import Case, Check, Step
+from grader.errors import InputError
 from grader.results import MalformedError, agree, coerce
 from grader.sandbox.protocol import Failure, Reply
 from grader.values import Plain, fresh_arguments, plain
@@ -21,7 +22,9 @@ def holds(step: Step, check: Check, case: Case, ask: Ask, due: Plain) -> bool:
         reply = ask(step.call(case))
         return reply.failure is None and agree(reply.value, due)
 
-    def run(case: Case, **changes: Any) -> Any:
+    def run(case: Case, *others: Any, **changes: Any) -> Any:
+        if others or not isinstance(case, Case):
+            raise TypeError(f"call it as {step.name}(case), with keywords for what you change")
         call = step.call(case, **changes)
         reply = ask(call)
         if reply.failure:
@@ -30,9 +33,11 @@ def holds(step: Step, check: Check, case: Case, ask: Ask, due: Plain) -> bool:
 
     try:
         with np.errstate(all="ignore"):
-            check.body(run, case)
+            returned = check.body(run, case)
     except (AssertionError, MalformedError):
         return False
+    if returned is not None:
+        raise InputError(f"checks.py: `{check.name}` returns its verdict. Use `assert` instead.")
     return True
 
 

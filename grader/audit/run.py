@@ -33,8 +33,9 @@ def audit(exercise: Exercise, seeds: int) -> Iterator[Finding]:
         mutation = pool.submit(surviving_mutants, exercise.folder, 0)
         by_seed = pool.map(seed_faults, [exercise.folder] * seeds, range(seeds))
         yield Finding(
-            f"On {seeds} seeds the reference has full marks, the stub none, doing nothing at most "
-            f"5, and each of {len(Programs(exercise).mistakes)} wrong programs is named",
+            f"On {seeds} seed{'s' * (seeds > 1)} the reference has full marks, the stub none, "
+            "doing nothing at most 5, "
+            f"and each of {len(Programs(exercise).mistakes)} wrong programs is named",
             [fault for found in by_seed for fault in found],
         )
         yield _mutation_finding(exercise, *mutation.result())
@@ -50,5 +51,5 @@ def _mutation_finding(exercise: Exercise, count: int, survivors: list[str]) -> F
     ]
     faults += [f"cases.py: take {old!r} out of EQUIVALENT." for old in known.keys() - {*survivors}]
     notes = tuple(f"{name}\n  {known[name]}" for name in survivors if name in known)
-    claim = f"Of {count} mutants, {len(survivors)} survive and {len(notes)} are known equivalent"
+    claim = f"Of {count} mutants, {len(survivors)} survive, {len(notes)} of them known equivalent"
     return Finding(claim, faults, notes)

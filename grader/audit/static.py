@@ -22,6 +22,7 @@ def faults(exercise: Exercise) -> Iterator[str]:
     if (total := sum(step.points for step in steps if not step.bonus)) != TOTAL_POINTS:
         yield f"checks.py: the points add up to {total}. Make them {TOTAL_POINTS}, bonus aside."
     yield from _import_faults(exercise)
+    yield from _assertion_faults(exercise)
     stub = vars(exercise.load(exercise.folder / "stub.py"))
     answers = stub | {step.name: programs.right(step.name) for step in steps}
     for step in steps:
@@ -29,6 +30,8 @@ def faults(exercise: Exercise) -> Iterator[str]:
         if step.name not in stub:
             yield f"stub.py: add the function `{step.name}`."
             continue
+        if "raise NotImplementedError" not in inspect.getsource(stub[step.name]):
+            yield f"stub.py: end `{step.name}` with `raise NotImplementedError`."
         for file, function in (("stub.py", stub[step.name]), ("the reference", answers[step.name])):
             if tuple(inspect.signature(function).parameters) != step.parameters:
                 yield f"{file}: `{step.name}` should take ({', '.join(step.parameters)})."
@@ -41,6 +44,21 @@ def _import_faults(exercise: Exercise) -> Iterator[str]:
             line = ast.unparse(node) if isinstance(node, ast.Import | ast.ImportFrom) else ""
             if _NOT_HANDED_OUT.match(line):
                 yield f"{path.name}: students get this file without the others. Remove `{line}`."
+
+
+def _assertion_faults(exercise: Exercise) -> Iterator[str]:
+    """A property must assert, itself or through another function of the file."""
+    tree = ast.parse((exercise.folder / "checks.py").read_bytes())
+    sources = {n.name: ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)}
+    properties = {
+        check.name for step in exercise.assignment.steps.values() for check in step.checks
+    }
+    can_fail = re.compile(
+        "|".join(["assert", *(rf"\b{name}\(" for name in sources.keys() - properties)])
+    )
+    for name in sorted(properties & sources.keys()):
+        if not can_fail.search(sources[name]):
+            yield f"checks.py: `{name}` can never fail. State what must hold with `assert`."
 
 
 def _declaration_faults(step: Step, programs: Programs) -> Iterator[str]:

@@ -19,11 +19,15 @@ from grader.submission.read import MAIN_MODULE, with_helpers
 from grader.submission.source import Submission
 
 MAX_IDLE_SCORE = 5
+_ANY_RESULT = (
+    ". This was on a wrong program's result. Allow for any that fits the step's `returns`, "
+    "such as zeros or an empty list."
+)
 
 
 def seed_faults(folder: Path, seed: int) -> list[str]:
     bank = bank_for(Exercise(folder), seed)
-    with launch() as launcher:
+    with launch() as launcher, bank.exercise.blaming_the_author(_ANY_RESULT):
         found = [*_extreme_faults(bank, launcher), *_mistake_faults(bank, launcher)]
     return [f"{fault} (seed {seed})" for fault in found]
 
@@ -68,7 +72,7 @@ def surviving_mutants(folder: Path, seed: int) -> tuple[int, list[str]]:
     steps = bank.assignment.steps
     everyone = list(mutants(Programs(bank.exercise).path.read_text(encoding="utf-8")))
     survivors = []
-    with launch() as launcher:
+    with launch() as launcher, bank.exercise.blaming_the_author(_ANY_RESULT):
         for mutant in everyone:
             with Session(launcher, [(MAIN_MODULE, mutant.source)], list(steps)) as session:
                 trials = (

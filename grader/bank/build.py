@@ -19,7 +19,7 @@ from grader.bank.record import Recording
 from grader.errors import InputError
 from grader.exercise import Exercise
 from grader.i18n import _
-from grader.properties import attempt
+from grader.properties import answer, attempt
 from grader.results import agree
 from grader.sandbox import limits
 from grader.sandbox.protocol import Failure, Reply
@@ -33,6 +33,9 @@ def build_steps(exercise: Exercise, seed: int) -> dict[str, StepBank]:
     programs = Programs(exercise)
     module = exercise.load(exercise.folder / "cases.py")
     always = getattr(module, "ALWAYS", {})
+    used = (name for step in exercise.assignment.steps.values() for name in step.case_sets)
+    if unused := always.keys() - used:
+        raise InputError(f"cases.py: ALWAYS has `{min(unused)}`, but no check uses such cases.")
 
     @cache
     def cases(name: str, rounds: int) -> list[bytes]:
@@ -63,6 +66,7 @@ def _build_step(
         if not (flaw := _flaw(step, bank)):
             break
     else:
+        _expose_a_crash(bank, wrong)
         raise InputError(f"cases.py: in {step.name}, {flaw}. Add cases that show the difference.")
     if len(pack([batch.answers for batch in batches.values()])) > limits.STEP_REPLIES_SIZE // 2:
         raise InputError(f"cases.py: the answers for {step.name} pass 1 MB. Use smaller cases.")
@@ -115,6 +119,18 @@ def _flaw(step: Step, bank: StepBank) -> str | None:
         if found != {id}:
             return f"no case tells `{id}` from `{min(found - {id}, default='a crash')}`"
     return None
+
+
+def _expose_a_crash(bank: StepBank, wrong: list[WrongProgram]) -> None:
+    """A wrong program whose only fault is to crash has a slip of its own. Let it raise."""
+    for number, program in enumerate(wrong):
+        faults = {
+            batch.calls[index]: value
+            for batch in bank.batches.values()
+            for index, value in batch.deviations[number].items()
+        }
+        if faults and all(value == BROKEN for value in faults.values()):
+            answer(program.function, next(iter(faults)))
 
 
 def _replies(batch: Batch, program: int) -> list[Reply]:

@@ -1,5 +1,6 @@
 """Drawing cases from Hypothesis, the same way on every machine and under every profile."""
 
+import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from types import ModuleType
@@ -26,6 +27,8 @@ class Enough(BaseException):
 
 def strategy_named(cases: ModuleType, name: str) -> SearchStrategy[dict[str, Any]]:
     found = getattr(cases, name, None)
+    if callable(found) and "draw" in inspect.signature(found).parameters:
+        raise InputError(f"cases.py: put `@st.composite` above `{name}`.")
     strategy = found() if callable(found) else found
     if not isinstance(strategy, SearchStrategy):
         raise InputError(f"cases.py: checks.py names the cases `{name}`; add a strategy so named.")

@@ -41,7 +41,8 @@ class Recording:
             if not fits(self._answers[call], self._step.form(call)):
                 raise InputError(
                     f"checks.py: the reference gives {self._answers[call]} for {self._show(call)}, "
-                    "which is not finite or does not fit the step's `returns`."
+                    "which is not finite or does not fit the step's `returns`. The forms are "
+                    "float, int, bool, Array, Many, Maybe, and tuples or lists of them."
                 )
         return self._answers[call]
 

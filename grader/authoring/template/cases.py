@@ -9,6 +9,7 @@ from grader.strategies import Fields, fractions, reals
 @st.composite
 def samples(draw: st.DrawFn) -> Fields:
     n = draw(st.integers(2, 8))
+    # Vectors of n numbers: halves from -5 to 5, or numbers that are not exact in binary.
     values = draw(st.one_of(fractions(2, n, limit=5), reals(n)))
     assume(values.min() < values.max())
     return dict(values=values)
