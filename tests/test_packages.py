@@ -260,12 +260,14 @@ def test_the_public_package_has_no_answers_even_when_written_again(bundle, tmp_p
     [
         (["gradescope", TINY, "folder"], "takes a zip file"),
         (["gradescope", TINY, "a.zip", "--seed", 0], "practice cases"),
+        (["gradescope", TINY, "earlier.zip"], "is there already"),
         (["classroom50", TINY, "."], "would make public"),
         (["classroom50", TINY, "notes.txt"], "cannot be written"),
     ],
 )
 def test_a_wrong_call_names_its_cause(tmp_path, arguments, complaint):
     (tmp_path / "notes.txt").touch()
+    (tmp_path / "earlier.zip").touch()
     result = neurograde("package", *arguments, cwd=tmp_path)
     assert (result.returncode, complaint in result.stderr) == (2, True)
 

@@ -21,6 +21,10 @@ def write_package(exercise: Exercise, out: Path, seed: int | None, settings: Set
     """Write the zip, and give its official bank."""
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise InputError(f"Gradescope takes a zip file, such as autograder.zip, and not {out}.")
+    if out.exists():
+        raise InputError(
+            f"{out} is there already, and may hold the official cases of a class. Give a new name."
+        )
     if seed == store.PRACTICE_SEED:
         raise InputError(f"Seed {seed} gives the practice cases, which students have.")
     with staged_bundle(store.bank_for(exercise), settings, _SCRIPTS) as folder:
