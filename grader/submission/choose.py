@@ -19,6 +19,18 @@ class NoSubmissionError(InputError):
     """None of the files has to do with the assignment."""
 
 
+class SeveralFilesError(InputError):
+    """More than one file could be the work."""
+
+    def __init__(self, names: list[str]) -> None:
+        self.names = ", ".join(names[:10])
+        text = _(
+            "More than one file could be the submission: {names}. Name one, as in "
+            "`neurograde check FILE`, and hand in only that one."
+        )
+        super().__init__(text.format(names=self.names))
+
+
 class Candidate:
     """A file that may be the submission, judged from its text alone."""
 
@@ -64,11 +76,7 @@ def choose(files: Mapping[str, bytes], assignment: str, steps: Collection[str]) 
         raise NoSubmissionError(text.format(assignment=assignment))
     found = _narrowed(found)
     if len(found) > 1:
-        text = _(
-            "More than one file could be the submission: {names}. Name one, as in "
-            "`neurograde check FILE`, and hand in only that one."
-        )
-        raise InputError(text.format(names=", ".join(one.main.name for one in found[:10])))
+        raise SeveralFilesError([one.main.name for one in found])
     return found[0].submission
 
 

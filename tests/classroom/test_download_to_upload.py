@@ -93,10 +93,13 @@ def test_a_rerun_remembers_the_policy_and_the_gradebook(out, given, tmp_path):
     download.unlink()
     (tmp_path / "book.csv").unlink()
 
-    edited = "ID;Name;Override;Extension;Comment\r\n731;;120,5;;Чудово\r\n".encode("cp1251")
+    edited = "ID;Name;Override;Extension;Comment\r\n731;;120,5;;Чудово\r\n733;;;;Де файл?\r\n"
+    edited = edited.encode("cp1251")
     (out / "adjustments.csv").write_bytes(edited)
     said = grade(out)
     assert "(0 in this run)" in said and "Late penalty: 10/day" in said
+    assert "(731): the override is above the maximum" in said
+    assert "(733): with no score or override, the comment is not uploaded" in said
     assert (out / "adjustments.csv").read_bytes() == edited
     scores = [[row[c] for c in ("raw_score", "adjustment", "score")] for row in rows(out).values()]
     assert scores == [["100", "20.5", "120.5"], ["70", "-10", "60"], ["", "", ""]]

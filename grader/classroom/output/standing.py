@@ -19,6 +19,7 @@ CONCERNS = {
     "fault": "The grader failed; the next run tries again",
     "unusable": "Handed in, but could not be graded",
     "missing": "Nothing handed in",
+    "adjustment": "Look again at adjustments.csv",
     "note": "Worth checking",
     "incident": "Did not run to the end",
     "lookalike": "Same mistake, same code but for comments and names",
@@ -95,7 +96,9 @@ class ClassResults:
         if outcome.earlier_score is not None:
             yield Concern("note", f"earlier work had a raw score of {outcome.earlier_score}")
         if (grade.final or 0) > self.max_score:
-            yield Concern("note", f"the override is above the maximum of {self.max_score}")
+            yield Concern("adjustment", f"the override is above the maximum of {self.max_score}")
+        if grade.comment and grade.final is None:
+            yield Concern("adjustment", "with no score or override, the comment is not uploaded")
         yield from (Concern("incident", text) for text in outcome.incidents)
 
     def _lookalikes(self) -> list[list[Student]]:

@@ -38,18 +38,23 @@ def summary(
 
 
 def _concerns(results: ClassResults) -> Iterator[str]:
-    """Who has no score, by name; the rest only as a count."""
-    for kind, title in CONCERNS.items():
-        lines = []
-        for standing in results.standings:
-            if (obstacle := standing.obstacle) and obstacle.kind == kind:
-                earlier = standing.outcome.earlier_score
+    """What would spoil an upload, by name; the rest only as a count."""
+    named: dict[str, list[str]] = {kind: [] for kind in CONCERNS}
+    others = set()
+    for standing in results.standings:
+        student, earlier = standing.student, standing.outcome.earlier_score
+        for concern in results.concerns[student.id]:
+            if concern == standing.obstacle:
                 trace = "" if earlier is None else f" (earlier work had a raw score of {earlier})"
-                lines.append(f"{standing.student.label}: {obstacle.text}{trace}")
-        yield from _listed(title, lines)
-    others = sum(bool(results.concerns[s.student.id]) for s in results.standings if not s.obstacle)
+                named[concern.kind].append(f"{student.label}: {concern.text}{trace}")
+            elif concern.kind == "adjustment":
+                named[concern.kind].append(f"{student.label}: {concern.text}")
+            elif not standing.obstacle:
+                others.add(student.id)
+    for kind, lines in named.items():
+        yield from _listed(CONCERNS[kind], lines)
     if others:
-        yield f"\nGraded, with a note on the class page: {others}."
+        yield f"\nGraded, with a note on the class page: {len(others)}."
 
 
 def _listed(title: str, lines: list[str]) -> Iterator[str]:

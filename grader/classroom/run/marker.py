@@ -16,18 +16,18 @@ from grader.report import storage
 from grader.report.record import Report
 from grader.report.wording import word
 from grader.sandbox.launcher import Launcher
-from grader.submission.choose import choose
+from grader.submission.choose import SeveralFilesError, choose
 from grader.submission.source import Submission
-
-_STUDENTS_WAY = "neurograde check FILE"  # the same in every language
-_INSTRUCTORS_WAY = (
-    "As the instructor, grade the right one with `neurograde check FILE --bank DIR`, where DIR is "
-    "the results folder, and enter its score as an override in adjustments.csv."
-)
 
 
 def _for_instructor(error: InputError) -> str:
-    return f"{error} {_INSTRUCTORS_WAY}" if _STUDENTS_WAY in str(error) else str(error)
+    if not isinstance(error, SeveralFilesError):
+        return str(error)
+    return (
+        f"More than one file could be the submission: {error.names}. Take the right one from the "
+        "download, grade it with `neurograde check FILE --bank DIR`, where DIR is the results "
+        "folder, and enter its score as an override in adjustments.csv."
+    )
 
 
 class Marker:
