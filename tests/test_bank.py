@@ -70,6 +70,8 @@ def test_with_no_reference_dependent_steps_wait(stored, tmp_path):
     assert [step["status"] for step in report["steps"]] == ["failed", "waiting", "passed"]
     assert report["steps"][0]["diagnosis"]["id"] == "last-left-out"
     assert (report["score"], report["first_to_fix"]) == (40, "total")
+    said = neurograde("check", tmp_path / "work.py", "--bank", stored, "--unconfined").stdout
+    assert "Score: 40 of 100 (30 more are waiting)" in said
 
 
 @pytest.mark.parametrize(

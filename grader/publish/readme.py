@@ -66,3 +66,8 @@ def _hand_in() -> Iterator[str]:
         "Your score here comes from practice cases. **The official cases differ**, though the "
         "checks are the same, so your code must work for any input that its description allows."
     )
+    yield _(
+        "A step that fails because it calls a failed step is *waiting*, and scores 0 here. In the "
+        "official grade it is tried with the right version of that step, so a mistake costs you "
+        "points only once."
+    )

@@ -46,6 +46,8 @@ def score_text(report: Report) -> str:
     bonus = _("bonus: {score} of {maximum}").format(score=report.bonus, maximum=report.max_bonus)
     if not report.max_score:
         return bonus.capitalize()
+    if waiting := sum(s.max_score for s in report.steps if s.status == "waiting" and not s.bonus):
+        text += " " + _("({points} more are waiting)").format(points=waiting)
     return f"{text}, {bonus}" if report.bonus else text
 
 
