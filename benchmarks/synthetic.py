@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 CORPUS = Path(__file__).resolve().parents[1] / "tests" / "submissions"
-ENDLESS = frozenset({"learn_card__no_cap"})
+ENDLESS = frozenset({"learn_card__no_cap", "train__no_cap"})
 CHATTY_SHARE = 1 / 20
 IMPORTS = {"math": "import math", "random": "import random", "np": "import numpy as np"}
 

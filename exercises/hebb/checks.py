@@ -8,6 +8,7 @@ from grader.assignment import Array, Assignment, Case, Code, Loop, Run, Seen, St
 
 hebb = Assignment("hebb")
 SLACK = 1e-12
+FAR = 20  # this many times past a cap is no slip of counting
 SPARE_GENERATORS = [Code(f"np.random.default_rng({seed})") for seed in range(20)]
 
 
@@ -423,6 +424,29 @@ training.mistake(
 )
 training.mistake("single-pass", "Only one epoch is run. Is a `return` indented too far?")
 training.mistake("epochs-counted-from-zero", "`epochs` is one too low when the outputs settle.")
+training.mistake("one-epoch-short", "Training gives up one epoch before `max_epochs`.")
+training.mistake("one-epoch-extra", "Training runs one epoch more than `max_epochs` allows.")
+
+
+def no_cap(calls: list[Seen]) -> bool:
+    """Right where the outputs settle in time; where they do not, it goes on."""
+
+    def caps_used(call: Seen) -> float:
+        match call.raw:  # the weights may have overflowed by then
+            case [_, int(epochs), _]:
+                return float(epochs / call.case.max_epochs)
+        return np.inf if call.endless else 0
+
+    wrong = [call for call in calls if not close(call.gave, call.due)]
+    goes_on = all(not call.due[2] and caps_used(call) > 1 for call in wrong)
+    return goes_on and len(wrong) < len(calls) and any(caps_used(call) > FAR for call in wrong)
+
+
+training.mistake(
+    "no-cap",
+    "The loop ignores `max_epochs`, and runs on and on if the outputs do not settle.",
+    signature=no_cap,
+)
 
 
 # Bonus steps

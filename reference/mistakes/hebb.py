@@ -342,7 +342,7 @@ def skips_first_comparison(*arguments: Any) -> Trained:
 @mistake("train", "single-pass")
 def one_epoch(*arguments: Any) -> Trained:
     return train_until(
-        lambda h: right.is_stable(h[0][1], h[1][1], arguments[-2]), (*arguments[:-1], 1)
+        lambda h: right.is_stable(h[0][1], h[1][1], arguments[-2]), with_cap(1, arguments)
     )
 
 
@@ -362,6 +362,31 @@ def judged_by_count(*arguments: Any) -> Trained:
 def loop_index_returned(*arguments: Any) -> Trained:
     layers, epochs, stable = right.train(*arguments)
     return layers, epochs - stable, stable
+
+
+def with_cap(max_epochs: int, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    return (*arguments[:-1], max_epochs)
+
+
+@mistake("train", "one-epoch-short")
+def stops_early(*arguments: Any) -> Trained:
+    return right.train(*with_cap(arguments[-1] - 1, arguments))
+
+
+@mistake("train", "one-epoch-short")
+def stops_early_and_says_all(*arguments: Any) -> Trained:
+    layers, epochs, stable = stops_early(*arguments)
+    return layers, epochs if stable else arguments[-1], stable
+
+
+@mistake("train", "one-epoch-extra")
+def stops_late(*arguments: Any) -> Trained:
+    return right.train(*with_cap(arguments[-1] + 1, arguments))
+
+
+@mistake("train", "no-cap")
+def cap_of_its_own(*arguments: Any) -> Trained:
+    return right.train(*with_cap(400, arguments))
 
 
 @mistake("differential_hebb_update", "difference-of-products")

@@ -635,6 +635,39 @@ def train__previous_never_updated(layers, patterns, rate, activation, tolerance,
     return layers, epoch, False
 
 
+def train__one_epoch_short(layers, patterns, rate, activation, tolerance, max_epochs):
+    seen = [[forward(layers, x, activation)[-1] for x in patterns]]
+    for _ in range(1, max_epochs):
+        for x in patterns:
+            layers = present(layers, x, rate, activation)
+        seen.append([forward(layers, x, activation)[-1] for x in patterns])
+        if is_stable(np.array(seen[-2]), np.array(seen[-1]), tolerance):
+            return layers, len(seen) - 1, True
+    return layers, max_epochs, False
+
+
+def train__one_epoch_extra(layers, patterns, rate, activation, tolerance, max_epochs):
+    seen = [[forward(layers, x, activation)[-1] for x in patterns]]
+    for _ in range(max_epochs + 1):
+        for x in patterns:
+            layers = present(layers, x, rate, activation)
+        seen.append([forward(layers, x, activation)[-1] for x in patterns])
+        if is_stable(np.array(seen[-2]), np.array(seen[-1]), tolerance):
+            return layers, len(seen) - 1, True
+    return layers, len(seen) - 1, False
+
+
+def train__no_cap(layers, patterns, rate, activation, tolerance, max_epochs):
+    seen = [[forward(layers, x, activation)[-1] for x in patterns]]
+    while seen:
+        for x in patterns:
+            layers = present(layers, x, rate, activation)
+        seen.append([forward(layers, x, activation)[-1] for x in patterns])
+        if is_stable(np.array(seen[-2]), np.array(seen[-1]), tolerance):
+            return layers, len(seen) - 1, True
+    return layers, 0, False
+
+
 def train__results_swapped(layers, patterns, rate, activation, tolerance, max_epochs):
     previous = np.array([forward(layers, x, activation)[-1] for x in patterns])
     for epoch in range(1, max_epochs + 1):
