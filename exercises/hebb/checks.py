@@ -432,13 +432,14 @@ def no_cap(calls: list[Seen]) -> bool:
     """Right where the outputs settle in time; where they do not, it goes on."""
 
     def caps_used(call: Seen) -> float:
-        match call.raw:  # the weights may have overflowed by then
+        match call.raw:
             case [_, int(epochs), _]:
                 return float(epochs / call.case.max_epochs)
         return np.inf if call.endless else 0
 
     wrong = [call for call in calls if not close(call.gave, call.due)]
-    goes_on = all(not call.due[2] and caps_used(call) > 1 for call in wrong)
+    # The weights may overflow on the way, which in plain Python raises.
+    goes_on = all(not c.due[2] and (c.raw is None or caps_used(c) > 1) for c in wrong)
     return goes_on and len(wrong) < len(calls) and any(caps_used(call) > FAR for call in wrong)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations
 
+import numpy as np
+
 from grader.assignment import Assignment, Seen, Step
 from grader.bank.fingerprint import matching_mistakes
 from grader.bank.model import StepBank
@@ -43,9 +45,10 @@ def diagnose(trial: Trial, bank: StepBank, session: Session) -> Message | None:
         return _wrong_signature(step, ", ".join(session.program.functions[step.name].parameters))
     if step.signatures:
         seen = list(_seen(trial, bank))
-        for id, matches in step.signatures.items():
-            if matches(seen):
-                return message(id)
+        with np.errstate(all="ignore"):
+            for id, matches in step.signatures.items():
+                if matches(seen):
+                    return message(id)
     whole = all(len(trial.replies[n]) == len(batch.calls) for n, batch in bank.batches.items())
     if whole and len(known := matching_mistakes(step, bank, trial.replies)) == 1:
         return message(known.pop())
