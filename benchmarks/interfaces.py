@@ -14,7 +14,7 @@ import nbformat.v4
 from nbclient import NotebookClient
 
 from benchmarks.speed import NEUROGRADE, seconds
-from benchmarks.synthetic import submissions
+from benchmarks.synthetic import edits, submissions
 
 RUNS = 5
 SAVES = 20
@@ -32,12 +32,13 @@ from grader.sandbox import scratch
 from grader.sandbox.confine.prison import Prison
 folder, started = scratch.make(), time.perf_counter()
 prison = Prison(folder, 99)
+built = time.perf_counter()
 if os.fork():
     os.wait()
     scratch.remove(folder)
 else:
     prison.enter()
-    print(time.perf_counter() - started)
+    print(built - started, time.perf_counter() - built)
 """
 
 
@@ -82,8 +83,14 @@ def main(assignment: str, seed: int) -> None:
         row("`handout`, first run", [seconds(NEUROGRADE, "handout", assignment, folder, cwd=root)])
         again = [seconds(NEUROGRADE, "handout", assignment, n, cwd=root) for n in range(RUNS)]
         row("`handout`", again)
-        row("`check --watch`, save to feedback", list(saves(folder / f"{assignment}.py", sources)))
-        (folder / f"{assignment}.py").write_text(sources[0], encoding="utf-8")
+        script = folder / f"{assignment}.py"
+        edited = [list(edits(assignment, SAVES, seed + n)) for n in range(RUNS)]
+        row(
+            "`check --watch`, after an edit",
+            [t for e in edited for t in list(saves(script, e))[1:]],
+        )
+        row("`check --watch`, after a whole new file", list(saves(script, sources)))
+        script.write_text(sources[0], encoding="utf-8")
         for word in ("--help", "hint", "plot"):
             row(f"`{word}`", [seconds(NEUROGRADE, word, cwd=folder) for _ in range(RUNS)])
         row("`pytest`", [seconds("pytest", cwd=folder) for _ in range(RUNS)])
@@ -92,8 +99,9 @@ def main(assignment: str, seed: int) -> None:
         row("`demo`", [seconds(NEUROGRADE, "demo", cwd=root)])
         if sys.platform == "linux":
             probe = [sys.executable, "-c", _TIME_CONFINEMENT]
-            times = [float(subprocess.check_output(probe)) for _ in range(RUNS)]
-            row("Building and entering the confinement", times)
+            times = [subprocess.check_output(probe).split() for _ in range(RUNS)]
+            row("Building the confinement, once a command", [float(t) for t, _ in times])
+            row("Forking a worker and confining it", [float(t) for _, t in times])
 
 
 if __name__ == "__main__":

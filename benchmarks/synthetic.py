@@ -55,6 +55,14 @@ def submissions(assignment: str, count: int, seed: int) -> Iterator[tuple[str, s
         yield _rename_locals(source, f"_{rng.choice('abcdefgh')}{index}"), wrong_name
 
 
+def edits(assignment: str, count: int, seed: int) -> Iterator[str]:
+    """One file as it is worked on: each version mends a step, and spoils another."""
+    solution, _ = next(submissions(assignment, 1, seed))
+    mistakes = sorted(wrong_functions(assignment).keys() - ENDLESS)
+    for wrong_name in random.Random(seed).sample(mistakes, count):
+        yield plant(solution, assignment, wrong_name)
+
+
 def _bound(node: ast.AST) -> list[str]:
     """The names that a definition, a parameter or a plain assignment binds."""
     match node:

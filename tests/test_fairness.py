@@ -9,7 +9,7 @@ import os
 
 import pytest
 
-from benchmarks.synthetic import CORPUS, plant, wrong_functions
+from benchmarks.synthetic import CORPUS, edits, plant, wrong_functions
 from grader.bank.store import bank_for
 from grader.exercise import find
 from grader.judge.grade import grade
@@ -38,9 +38,9 @@ NAMED_SINCE = {
 def graded():
     with launch() as launcher:
 
-        def run(source, assignment, seed=0):
+        def run(source, assignment, seed=0, **options):
             submission = with_helpers("work.py", {"work.py": source.encode()})
-            return grade(submission, bank_for(find(assignment), seed), launcher)
+            return grade(submission, bank_for(find(assignment), seed), launcher, **options)
 
         yield run
 
@@ -77,6 +77,15 @@ def test_a_mistake_costs_its_own_step_and_is_named(graded, assignment, number, w
     if id != "unlisted":
         for call in lost.counterexample.calls:
             assert longest_list(call.call) <= 4
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_skipping_proven_steps_changes_no_report(graded, assignment):
+    proven = set()
+    for source in edits(assignment, 12, seed=0):
+        again = graded(source, assignment, proven=proven)
+        assert again.steps == graded(source, assignment).steps
+    assert proven
 
 
 def longest_list(call):

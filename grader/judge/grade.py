@@ -34,8 +34,12 @@ def grade(
     *,
     only: str | None = None,
     shrink: bool = False,
+    proven: set[bytes] | None = None,
 ) -> Report:
-    """`shrink` has Hypothesis minimise the first failure, if that has no diagnosis."""
+    """`shrink` has Hypothesis minimise the first failure, if that has no diagnosis.
+
+    `proven` collects the versions of steps that pass on this bank, and those are not run again.
+    """
     started, steps = time.perf_counter(), bank.assignment.steps
     only = {str(number): name for number, name in enumerate(steps, 1)}.get(only or "", only)
     if only is not None and only not in steps:
@@ -43,7 +47,7 @@ def grade(
         raise InputError(text.format(name=only, names=", ".join(steps)))
     wanted = [only] if only else list(steps)
     with Session(launcher, submission.modules, list(steps)) as session:
-        marks = mark_steps(bank, session, wanted)
+        marks = mark_steps(bank, session, wanted, set() if proven is None else proven)
         first = _first_to_fix([marks[name] for name in wanted], asked=only is not None)
         session.reset()
         records = [

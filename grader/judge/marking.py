@@ -26,12 +26,15 @@ class Mark:
         return self.carried or self.own
 
 
-def mark_steps(bank: Bank, session: Session, wanted: list[str]) -> dict[str, Mark]:
+def mark_steps(
+    bank: Bank, session: Session, wanted: list[str], proven: set[bytes]
+) -> dict[str, Mark]:
     """Marks for the `wanted` steps, and for those that they call."""
-    marks = _mark_each(bank, session, wanted)
+    marks = _mark_each(bank, session, wanted, proven)
+    proven.update(session.program.versions[name] for name in marks if marks[name].own.flawless)
     if session.program.doubtful and any(mark.status == "failed" for mark in marks.values()):
         session.leave_out(session.program.doubtful)
-        if _total(without_demo := _mark_each(bank, session, wanted)) > _total(marks):
+        if _total(without_demo := _mark_each(bank, session, wanted, set())) > _total(marks):
             return without_demo
         session.leave_out([])
     return marks
@@ -41,13 +44,19 @@ def _total(marks: dict[str, Mark]) -> int:
     return sum(mark.counted.score for mark in marks.values() if mark.status != "waiting")
 
 
-def _mark_each(bank: Bank, session: Session, wanted: list[str]) -> dict[str, Mark]:
+def _mark_each(
+    bank: Bank, session: Session, wanted: list[str], proven: set[bytes]
+) -> dict[str, Mark]:
     uses, steps = session.program.uses, bank.assignment.steps
     needed = {*wanted}.union(*(uses[name] for name in wanted))
     marks: dict[str, Mark] = {}
     # Whatever a step calls has fewer calls of its own, and so comes first.
     for name in sorted(filter(needed.__contains__, steps), key=lambda n: len(uses[n] | {n})):
-        marks[name] = _mark(steps[name], bank, session, marks)
+        step = steps[name]
+        if session.program.versions.get(name) in proven:
+            marks[name] = Mark("passed", Trial(step, passed={check.name for check in step.checks}))
+            continue
+        marks[name] = _mark(step, bank, session, marks)
         if marks[name].status in ("failed", "waiting"):
             session.restart()
     return marks

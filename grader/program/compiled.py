@@ -3,6 +3,7 @@
 import ast
 import marshal
 from collections.abc import Sequence
+from hashlib import sha256
 from types import CodeType
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Program(msgspec.Struct):
     functions: dict[str, Function]
     unreadable: list[Place]
     doubtful: list[int]  # pieces that may be a demo
+    versions: dict[str, bytes]  # a step's changes with any code that could affect it
     image: bytes  # only a sandbox opens this
 
     def place_of(self, name: str) -> Place | None:
@@ -58,7 +60,7 @@ class Image(NamedTuple):
 def compile_program(modules: Sequence[tuple[str, str]], steps: Sequence[str]) -> Program:
     outline = Outline(modules, steps)
     kept = outline.kept
-    pieces = [((s.file, s.node.lineno), s.code, s.binds, not _only_defines(s.node)) for s in kept]
+    pieces = [((s.file, s.node.lineno), s.code, s.binds, not s.only_defines) for s in kept]
     called = set(steps).union(*(s.calls - s.runs for s in kept))
     stubs = {(s.file, s.node.lineno) for s in kept if is_stub(s.node)}
     loops = [
@@ -69,7 +71,8 @@ def compile_program(modules: Sequence[tuple[str, str]], steps: Sequence[str]) ->
     names = [name for name, _ in modules]
     image = marshal.dumps((names, pieces, list(steps), called, stubs, loops))
     unreadable = [(s.file, s.node.lineno) for s in outline.statements if UNREADABLE in s.binds]
-    return Program(outline.uses(), _functions(outline), unreadable, outline.doubtful(), image)
+    functions, versions = _functions(outline), _versions(outline)
+    return Program(outline.uses(), functions, unreadable, outline.doubtful(), versions, image)
 
 
 def _functions(outline: Outline) -> dict[str, Function]:
@@ -85,5 +88,14 @@ def _functions(outline: Outline) -> dict[str, Function]:
     return found
 
 
-def _only_defines(node: ast.stmt) -> bool:
-    return isinstance(node, ast.FunctionDef) and not (node.decorator_list or node.args.defaults)
+def _versions(outline: Outline) -> dict[str, bytes]:
+    # Marshal's format 2 does not depend on which objects happen to be shared.
+    digests = {s: sha256(marshal.dumps(_unplaced(s.code), 2)).digest() for s in outline.kept}
+    parts = {step: map(digests.__getitem__, outline.bearing_on(step)) for step in outline.steps}
+    return {step: sha256(step.encode() + b"".join(parts[step])).digest() for step in parts}
+
+
+def _unplaced(code: CodeType) -> CodeType:
+    """`code` without line numbers, which any edit above it would change."""
+    constants = (_unplaced(c) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=tuple(constants))

@@ -9,6 +9,7 @@ from grader.program.recover import parse
 from grader.program.statement import FUNCTIONS, IMPORTS, Statement, describe
 
 _BINDS_ANYTHING = {"globals", "locals", "vars", "exec", "setattr"}
+_READS_ANYTHING = {*_BINDS_ANYTHING, "eval", "getattr", ".__dict__", ".__globals__", ".f_globals"}
 
 
 class Outline:
@@ -24,6 +25,14 @@ class Outline:
         """For each step, the other steps that it leads to."""
         links = _links(self.kept)
         return {step: (_reach({step}, links) & self.steps) - {step} for step in self.steps}
+
+    def bearing_on(self, step: str) -> list[Statement]:
+        """The kept statements, less plain functions that nothing on the way to `step` mentions."""
+        always = {s for s in self.kept if s.file or not s.only_defines}
+        reached = _reach({step}.union(*(s.reads for s in always)), _links(self.kept))
+        if reached & _READS_ANYTHING:
+            return self.kept
+        return [s for s in self.kept if s in always or s.binds & reached]
 
     def doubtful(self) -> list[int]:
         """Which of the kept statements may be a demo after all.

@@ -33,6 +33,11 @@ class Statement:
     def defines(self) -> bool:
         return isinstance(self.node, DEFINITIONS)
 
+    @property
+    def only_defines(self) -> bool:
+        node = self.node
+        return isinstance(node, ast.FunctionDef) and not (node.decorator_list or node.args.defaults)
+
 
 def filename(file: int) -> str:
     return f"<submission {file}>"

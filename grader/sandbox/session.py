@@ -42,7 +42,7 @@ class Session:
             self.program = msgspec.msgpack.decode(frame, type=Program)
         except WorkerLostError:
             self._unloadable = Failure("uncompilable")
-            self.program = Program({step: set() for step in steps}, {}, [], [], b"")
+            self.program = Program({step: set() for step in steps}, {}, [], [], {}, b"")
 
     def __enter__(self) -> Self:
         return self

@@ -33,13 +33,14 @@ def watch(
     # A wrong path is a wrong call now, while later on it may be a save in progress.
     work = _work(workspace) if workspace.path.exists() else workspace.submission()
     saves = _saves(work_folder(workspace.path))
+    proven: set[bytes] = set()
     try:
         while True:
             if isinstance(work, str):
                 _show([work, _("Waiting for a save. Ctrl-C stops.")])
             else:
                 _announce()
-                report = grade(work, bank, launcher, only=step)
+                report = grade(work, bank, launcher, only=step, proven=proven)
                 _show(_screen(report, verbose=verbose or step is not None))
             for saved in saves:
                 shown, work = work, _work(workspace)
