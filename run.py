@@ -4,6 +4,7 @@ python run.py demo      any neurograde command
 python run.py test      the tests; further words go to pytest
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -27,6 +28,8 @@ def set_up(extras: str) -> None:
     install = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "-e", f".{extras}"]
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's message is above.")
+    # As pip does for an ordinary install. Some systems stop Python from saving bytecode itself.
+    compileall.compile_dir(ROOT / "grader", quiet=1)
     stamp.write_bytes(wanted)
 
 

@@ -16,6 +16,7 @@ def own_environment(tmp_path_factory, worker_id):
             "NEUROGRADE_CACHE", str((root if worker_id == "master" else root.parent) / "cache")
         )
         patch.setenv("LANGUAGE", "en")
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command compiles the kit
         for name in [name for name in os.environ if name.startswith("GITHUB_")]:
             patch.delenv(name)
         yield
