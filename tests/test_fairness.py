@@ -15,7 +15,7 @@ from grader.exercise import find
 from grader.judge.grade import grade
 from grader.sandbox.launcher import launch
 from grader.submission.read import with_helpers
-from tests.command import ROOT, neurograde, solution
+from tests.command import ROOT, solution
 
 ASSIGNMENTS = ["perceptron", "hebb"]
 SEEDS = range(int(os.environ.get("NEUROGRADE_TEST_SEEDS", "1")))
@@ -103,9 +103,3 @@ def test_doing_nothing_earns_nothing(graded, assignment, result):
     steps = find(assignment).assignment.steps
     source = "".join(f"def {step}(*a): return {result}\n" for step in steps)
     assert graded(source, assignment).score == 0
-
-
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_the_audit_passes(assignment):
-    result = neurograde("audit", assignment, "--seeds", 1)
-    assert result.returncode == 0, result.stdout + result.stderr

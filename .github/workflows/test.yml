@@ -33,3 +33,8 @@ jobs:
           .venv/bin/ruff check
           .venv/bin/ruff format --check
           .venv/bin/mypy
+      - name: Audit the assignments
+        if: runner.os == 'Linux'
+        run: |
+          .venv/bin/neurograde audit perceptron
+          .venv/bin/neurograde audit hebb
