@@ -36,9 +36,8 @@ def set_up(extras: str) -> None:
 def main(words: list[str]) -> int:
     if words[:1] == ["test"]:
         set_up("[dev]")
-        return subprocess.call(
-            [PROGRAMS / "python", "-m", "pytest", "-n", "auto", *words[1:]], cwd=ROOT
-        )
+        pytest = ["-m", "pytest", "-n", "auto", "--dist", "worksteal", *words[1:]]
+        return subprocess.call([PROGRAMS / "python", *pytest], cwd=ROOT)
     set_up("")
     return subprocess.call([PROGRAMS / "neurograde", *words])
 
