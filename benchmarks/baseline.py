@@ -13,19 +13,19 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from grader.assignment import Case, Check, Step
-from grader.bank.generate import EXAMPLES, strategy_named
-from grader.bank.programs import Programs
-from grader.exercise import find
-from grader.results import close, coerce
-from grader.values import Code, plain
+from grader.assignment.results import close, coerce
+from grader.assignment.values import Code, plain
+from grader.core.assignments import find
+from grader.teacher.authoring.bank.generate import EXAMPLES, strategy_named
+from grader.teacher.authoring.programs import Programs
 
-exercise = find(os.environ["ASSIGNMENT"])
-cases = exercise.load(exercise.folder / "cases.py")
-reference = Programs(exercise)
+assignment_folder = find(os.environ["ASSIGNMENT"])
+cases = assignment_folder.load(assignment_folder.path / "cases.py")
+reference = Programs(assignment_folder)
 submission = runpy.run_path(os.environ["SUBMISSION"])
 CHECKS = {
     f"{step.name}-{check.name}": (step, check)
-    for step in exercise.assignment.steps.values()
+    for step in assignment_folder.assignment.steps.values()
     for check in step.checks
 }
 

@@ -27,17 +27,17 @@ print(time.perf_counter() - started)
 """
 _TIME_CONFINEMENT = """
 import os, time
-import grader.sandbox.inside.start
+import grader.sandbox.start
 from grader.sandbox import scratch
-from grader.sandbox.confine.prison import Prison
+from grader.sandbox.confine.layers import Confiner
 folder, started = scratch.make(), time.perf_counter()
-prison = Prison(folder, 99)
+confiner = Confiner(folder, 99)
 built = time.perf_counter()
 if os.fork():
     os.wait()
     scratch.remove(folder)
 else:
-    prison.enter()
+    confiner.enter()
     print(built - started, time.perf_counter() - built)
 """
 

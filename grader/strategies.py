@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
-from grader.values import Code
+from grader.assignment.values import Code
 
 Floats = NDArray[Any]
 Fields = dict[str, Any]

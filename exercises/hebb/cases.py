@@ -10,7 +10,8 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from grader.results import close
+from grader.assignment.results import close
+from grader.assignment.values import Code
 from grader.strategies import (
     OUTLYING_SEEDS,
     Fields,
@@ -22,7 +23,6 @@ from grader.strategies import (
     seeded,
     whole_numbers,
 )
-from grader.values import Code
 from reference import hebb as right
 
 HAIR = 2.0**-34

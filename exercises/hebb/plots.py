@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from numpy.typing import NDArray
 
+from grader.assignment.values import Code
 from grader.plotting import Plot, Translate
-from grader.values import Code
 
 Array = NDArray[np.float64]
 

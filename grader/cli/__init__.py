@@ -12,25 +12,26 @@ from typing import Any
 import click
 
 import grader
-from grader.errors import InputError
+from grader.core.errors import InputError
 
 WRONG_CALL, GRADER_FAULT = 2, 3
-_COMMANDS = (
-    "demo", "check", "hint", "plot", "handout", "grade", "package", "new", "audit", "doctor",
-    "schema", "catalogues",
-)  # fmt: skip
+_AUDIENCES = {
+    "demo": "teacher", "check": "student", "hint": "student", "plot": "student",
+    "handout": "teacher", "grade": "teacher", "package": "teacher", "new": "teacher",
+    "audit": "teacher", "doctor": "student", "schema": "student", "catalogues": "teacher",
+}  # fmt: skip
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         # A hand-out's checker has only the student's commands.
-        return [name for name in _COMMANDS if find_spec(f"{__name__}.{name}")]
+        return [name for name, group in _AUDIENCES.items() if find_spec(f"{__name__}.{group}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = getattr(
-            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
+            importlib.import_module(f"{__name__}.{_AUDIENCES[cmd_name]}.{cmd_name}"), cmd_name
         )
         return command
 
@@ -52,9 +53,9 @@ class _Commands(click.Group):
 
 
 def complain(problem: object) -> None:
-    from grader.text import inert
+    from grader.core.text import printable
 
-    click.echo(inert(f"neurograde: {problem}"), err=True)
+    click.echo(printable(f"neurograde: {problem}"), err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

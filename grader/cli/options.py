@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.i18n import LANGUAGES
+from grader.core.i18n import LANGUAGES
 
 PATH = click.Path(path_type=Path)
 SEED = click.IntRange(0, 2**53)

@@ -10,13 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from grader.errors import GraderError
+from grader.core.errors import GraderError
 from grader.sandbox import scratch
 from grader.sandbox.confine.readable import location
 
 _BOOT = (
     "import sys; sys.path += sys.argv[4:];"
-    "from grader.sandbox.inside.start import main; main(*sys.argv[1:])"
+    "from grader.sandbox.start import main; main(*sys.argv[1:])"
 )
 _PASSED_ON = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "LD_LIBRARY_PATH", "SYSTEMROOT")
 _ONE_THREAD = (

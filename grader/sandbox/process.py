@@ -8,17 +8,16 @@ from typing import Any
 
 import msgspec
 
-from grader.errors import GraderError
-from grader.sandbox import limits, scratch
-from grader.sandbox.launcher import Launcher, kill
-from grader.sandbox.protocol import (
-    BadFrameError,
-    Channel,
+from grader.core.errors import GraderError
+from grader.core.execution import limits
+from grader.core.execution.messages import (
     Confinement,
     Failure,
     Reply,
-    decode_reply,
 )
+from grader.sandbox import scratch
+from grader.sandbox.channel import BadFrameError, Channel, decode_reply
+from grader.sandbox.launcher import Launcher, kill
 from grader.sandbox.watchdog import Watchdog
 
 _TRACE_LINE = re.compile(rb'File "<submission (\d{1,4})>", line (\d{1,8})')

@@ -2,10 +2,9 @@
 
 import sys
 
-from grader.errors import InputError
-from grader.sandbox.launcher import Launcher
-from grader.sandbox.protocol import Confinement
-from grader.sandbox.session import probe
+from grader.core.errors import InputError
+from grader.core.execution.executor import Executor
+from grader.core.execution.messages import Confinement
 
 _WINDOWS = """\
 Windows cannot confine it. Grade inside WSL2:
@@ -26,8 +25,8 @@ def is_safe(confinement: Confinement) -> bool:
     return confinement.files and confinement.network
 
 
-def require_safety(launcher: Launcher) -> None:
-    if not is_safe(confinement := probe(launcher)):
+def require_safety(executor: Executor) -> None:
+    if not is_safe(confinement := executor.confinement):
         raise InputError(
             f"other people's code is not confined on this machine.\n{describe(confinement)}\n"
             "Or pass --unconfined, if you trust every submission as you would your own code."

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from grader.sandbox import limits
+from grader.core.execution import limits
 
 CANARY = "canary"  # a file beside the scratch folder, which a confined process cannot read
 

@@ -7,9 +7,10 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from grader.sandbox import limits, scratch
+from grader.core.execution import limits
+from grader.core.execution.messages import FailureKind
+from grader.sandbox import scratch
 from grader.sandbox.launcher import kill
-from grader.sandbox.protocol import FailureKind
 
 _TICK = 0.05
 _GRACE = 1.1  # the worker's own stopwatch gives a better account, so it gets the first chance

@@ -10,36 +10,36 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from grader.assignment import Step
-from grader.errors import InputError
-from grader.exercise import Exercise
-from grader.i18n import _
+from grader.assignment.results import coerce
+from grader.assignment.values import Plain, pack_call
+from grader.core.assignments import AssignmentFolder
+from grader.core.errors import InputError
+from grader.core.i18n import _
 from grader.plotting import Plot
-from grader.results import coerce
-from grader.values import Plain, pack_call
 
 Answer = Callable[[Step, bytes], Plain]
 _DPI = 144
 
 
-def declared(exercise: Exercise, *lists: str) -> dict[str, Plot]:
+def declared(assignment_folder: AssignmentFolder, *lists: str) -> dict[str, Plot]:
     """The figures in the named lists of `plots.py`, which an assignment need not have."""
-    path = exercise.folder / "plots.py"
-    names = vars(exercise.load(path)) if path.is_file() else {}
+    path = assignment_folder.path / "plots.py"
+    names = vars(assignment_folder.load(path)) if path.is_file() else {}
     plots = {plot.name: plot for name in lists for plot in names.get(name, ())}
     for plot in plots.values():
-        if unknown := {*plot.needs} - exercise.assignment.steps.keys():
+        if unknown := {*plot.needs} - assignment_folder.assignment.steps.keys():
             raise InputError(f"{path}: checks.py has no step `{min(unknown)}`.")
     return plots
 
 
-def draw(plot: Plot, exercise: Exercise, answer: Answer) -> bytes:
+def draw(plot: Plot, assignment_folder: AssignmentFolder, answer: Answer) -> bytes:
     """The figure as a PNG."""
 
     def call(step: Step, *arguments: Any) -> Any:
         packed = pack_call(arguments)
         return coerce(answer(step, packed), step.form(packed))
 
-    steps = exercise.assignment.steps
+    steps = assignment_folder.assignment.steps
     code = SimpleNamespace(**{name: partial(call, steps[name]) for name in plot.needs})
     figure, png = Figure(layout="constrained"), io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # wrong answers make for odd axes

@@ -8,14 +8,14 @@ from pathlib import Path
 from click import style
 
 from grader.assignment import Assignment
-from grader.files import cache_folder, write_atomically
-from grader.i18n import _
-from grader.report.feedback import step_feedback
-from grader.report.record import Report
-from grader.report.terminal import WIDTH
-from grader.report.wording import location_text
+from grader.core.files import cache_folder, write_atomically
+from grader.core.i18n import _
+from grader.core.report.feedback import step_feedback
+from grader.core.report.record import Report
+from grader.core.report.terminal import WIDTH
+from grader.core.report.wording import location_text
+from grader.core.text import printable
 from grader.student.progress import nothing_to_fix
-from grader.text import inert
 
 
 def next_hint(report: Report, assignment: Assignment, folder: Path) -> str:
@@ -28,7 +28,7 @@ def next_hint(report: Report, assignment: Assignment, folder: Path) -> str:
         if role == "diagnosis" or step.status == "waiting" or (crashed and role == "prose"):
             lines.append(style(_filled(text), fg="yellow"))
     if crashed:
-        lines.append(inert(f"{location_text(crashed)}: {crashed.text}"))
+        lines.append(printable(f"{location_text(crashed)}: {crashed.text}"))
     hints = assignment.steps[step.name].hints
     count = _count_one_more(f"{folder.resolve()} {assignment.name} {step.name}", len(hints))
     for number, hint in enumerate(hints[:count], start=1):

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.assignment import Step
-from grader.bank.model import Bank
-from grader.errors import InputError
-from grader.exercise import Exercise
-from grader.i18n import _
-from grader.judge.grade import grade
+from grader.assignment.results import fits
+from grader.assignment.values import Plain
+from grader.core.assignments import AssignmentFolder
+from grader.core.bank.model import Bank
+from grader.core.errors import InputError
+from grader.core.execution.executor import Executor
+from grader.core.i18n import _
+from grader.core.judge.grade import grade
+from grader.core.judge.runner import Runner, runner_for
+from grader.core.report.record import Report
+from grader.core.submission.source import Submission
 from grader.plotting import Plot
-from grader.report.record import Report
-from grader.results import fits
-from grader.sandbox.launcher import Launcher
-from grader.sandbox.session import Session
 from grader.student import figures
-from grader.submission.source import Submission
-from grader.values import Plain
 
 _OWN_FAULT = ("failed", "not_attempted")
 
@@ -32,20 +32,21 @@ class _NoAnswerError(InputError):
 
 
 def pictures(
-    submission: Submission, bank: Bank, launcher: Launcher, only: str | None
+    submission: Submission, bank: Bank, executor: Executor, only: str | None
 ) -> Iterator[Picture]:
-    wanted = _wanted(bank.exercise, only)
-    report = grade(submission, bank, launcher)
-    with Session(launcher, submission.modules, list(bank.assignment.steps)) as session:
-        for plot in wanted:
-            session.reset()
-            yield _picture(plot, bank.exercise, session, _to_fix(plot, report))
+    wanted = _wanted(bank.folder, only)
+    report = grade(submission, bank, executor)
+    runner = runner_for(submission.modules, list(bank.assignment.steps), executor)
+    for plot in wanted:
+        yield _picture(plot, bank.folder, runner, _to_fix(plot, report))
 
 
-def _wanted(exercise: Exercise, only: str | None) -> list[Plot]:
-    plots = figures.declared(exercise, "PLOTS")
+def _wanted(assignment_folder: AssignmentFolder, only: str | None) -> list[Plot]:
+    plots = figures.declared(assignment_folder, "PLOTS")
     if not plots:
-        raise InputError(_("The assignment {name} has no plots.").format(name=exercise.name))
+        raise InputError(
+            _("The assignment {name} has no plots.").format(name=assignment_folder.name)
+        )
     if only is not None and only not in plots:
         text = _("There is no plot {name}. The plots are: {names}.")
         raise InputError(text.format(name=only, names=", ".join(plots)))
@@ -58,17 +59,19 @@ def _to_fix(plot: Plot, report: Report) -> list[str]:
     return [s.name for s in report.steps if s.name in needed and s.status in _OWN_FAULT]
 
 
-def _picture(plot: Plot, exercise: Exercise, session: Session, to_fix: list[str]) -> Picture:
+def _picture(
+    plot: Plot, assignment_folder: AssignmentFolder, runner: Runner, to_fix: list[str]
+) -> Picture:
     def answer(step: Step, call: bytes) -> Plain:
-        [reply] = session.run(step.name, [call])
+        [reply] = runner.run(step.name, [call])
         if reply.failure or not fits(reply.value, step.form(call)):
             raise _NoAnswerError(step.name)
         return reply.value
 
     steps = ", ".join(to_fix)
     try:
-        with exercise.blaming_the_author():
-            png = figures.draw(plot, exercise, answer)
+        with assignment_folder.author_errors():
+            png = figures.draw(plot, assignment_folder, answer)
     except Exception as error:
         if to_fix:  # which also excuses a figure that chokes on wrong answers
             text = _("Not drawn. First get these steps to pass: {steps}")

@@ -2,11 +2,11 @@
 
 import sys
 
-from grader.exercise import SHELVES, Exercise
-from grader.i18n import _
-from grader.report import terminal
-from grader.report.record import Report
-from grader.text import inert
+from grader.core.assignments import HANDED_OUT, AssignmentFolder
+from grader.core.i18n import _
+from grader.core.report import terminal
+from grader.core.report.record import Report
+from grader.core.text import printable
 
 _BAR_WIDTH = 20
 
@@ -16,16 +16,16 @@ def for_stdout(report: Report, *, verbose: bool) -> str:
     return terminal.render(report, unicode=unicode, verbose=verbose)
 
 
-def practice_note(report: Report, exercise: Exercise) -> list[str]:
+def practice_note(report: Report, assignment_folder: AssignmentFolder) -> list[str]:
     """A line for a hand-out's checker, and none for the instructor's."""
-    if exercise.folder.parent != SHELVES[1]:
+    if assignment_folder.path.parent != HANDED_OUT:
         return []
     text = _("{file} was checked on practice cases. The official cases differ.")
     return [text.format(file=file_checked(report))]
 
 
 def file_checked(report: Report) -> str:
-    return inert(report.submission.file).replace("\n", " ")
+    return printable(report.submission.file).replace("\n", " ")
 
 
 def progress_bar(report: Report) -> str:

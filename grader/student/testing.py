@@ -6,15 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from grader.bank.store import bank_for
-from grader.errors import InputError
-from grader.judge.grade import grade
-from grader.report.feedback import remark, step_text
-from grader.report.record import Report
-from grader.report.wording import location_text
-from grader.sandbox.launcher import launch
-from grader.text import inert
-from grader.workspace import Workspace, open_workspace
+from grader.core.errors import InputError
+from grader.core.judge.grade import grade
+from grader.core.report.feedback import remark, step_text
+from grader.core.report.record import Report
+from grader.core.report.wording import location_text
+from grader.core.text import printable
+from grader.sandbox import sandboxed
+from grader.student.workspace import Workspace, bank_for, open_workspace
 
 
 def pytest_configure() -> None:
@@ -30,9 +29,9 @@ class Steps:
     @property
     def names(self) -> list[str]:
         try:
-            return list(self._open().exercise.assignment.steps)
+            return list(self._open().assignment_folder.assignment.steps)
         except InputError as error:
-            problem = inert(str(error))
+            problem = printable(str(error))
         pytest.exit(problem)
 
     def check(self, name: str) -> None:
@@ -43,7 +42,7 @@ class Steps:
         if step.bonus and step.status == "not_attempted":
             pytest.skip(remark(step))
         if step.status != "passed":
-            place = [f"({inert(location_text(step.location))})"] if step.location else []
+            place = [f"({printable(location_text(step.location))})"] if step.location else []
             pytest.fail("\n".join([step_text(step), *place]), pytrace=False)
 
     def _open(self) -> Workspace:
@@ -53,8 +52,10 @@ class Steps:
     @cached_property
     def _report(self) -> Report | str:
         try:
-            with launch() as launcher:
+            with sandboxed() as executor:
                 workspace = self._open()
-                return grade(workspace.submission(), bank_for(workspace.exercise), launcher)
+                return grade(
+                    workspace.submission(), bank_for(workspace.assignment_folder), executor
+                )
         except InputError as error:
-            return inert(str(error))
+            return printable(str(error))

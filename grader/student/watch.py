@@ -9,26 +9,25 @@ from typing import NoReturn
 import click
 import watchfiles
 
-from grader.bank.model import Bank
-from grader.errors import InputError
-from grader.i18n import _
-from grader.judge.grade import grade
-from grader.report import terminal
-from grader.report.record import Report
-from grader.sandbox.launcher import Launcher
-from grader.student.folder import work_folder
+from grader.core.bank.model import Bank
+from grader.core.errors import InputError
+from grader.core.execution.executor import Executor
+from grader.core.i18n import _
+from grader.core.judge.grade import grade
+from grader.core.report import terminal
+from grader.core.report.record import Report
+from grader.core.submission.read import may_be_code
+from grader.core.submission.source import Submission
+from grader.core.text import printable
 from grader.student.progress import file_checked, for_stdout, nothing_to_fix, progress_bar
-from grader.submission.read import may_be_code
-from grader.submission.source import Submission
-from grader.text import inert
-from grader.workspace import Workspace
+from grader.student.workspace import Workspace, work_folder
 
 _QUIET_MS = 15  # an editor's save is several events in a burst
 _POLL_MS = 1000  # for subfolders, and for shared drives that send no events
 
 
 def watch(
-    workspace: Workspace, bank: Bank, launcher: Launcher, step: str | None, verbose: bool
+    workspace: Workspace, bank: Bank, executor: Executor, step: str | None, verbose: bool
 ) -> NoReturn:
     # A wrong path is a wrong call now, while later on it may be a save in progress.
     work = _work(workspace) if workspace.path.exists() else workspace.submission()
@@ -40,7 +39,7 @@ def watch(
                 _show([work, _("Waiting for a save. Ctrl-C stops.")])
             else:
                 _announce()
-                report = grade(work, bank, launcher, only=step, proven=proven)
+                report = grade(work, bank, executor, only=step, proven=proven)
                 _show(_screen(report, verbose=verbose or step is not None))
             for saved in saves:
                 shown, work = work, _work(workspace)
@@ -55,7 +54,7 @@ def _work(workspace: Workspace) -> Submission | str:
     try:
         return workspace.submission()
     except InputError as error:
-        return inert(str(error))
+        return printable(str(error))
 
 
 def _saves(folder: Path) -> Iterator[bool]:

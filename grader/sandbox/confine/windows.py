@@ -5,7 +5,7 @@ from typing import Any
 import win32api
 import win32job
 
-from grader.sandbox import limits
+from grader.core.execution import limits
 
 _SET_QUOTA_AND_TERMINATE = 0x0101
 _INTERPRETER = 256 * limits.MEGABYTE

@@ -1,0 +1,156 @@
+"""What an author writes `checks.py` with. Stored banks hold such files, so this stays stable."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from types import FunctionType, SimpleNamespace
+from typing import Any
+
+from grader.assignment.results import Array, Form, Many, Maybe, close, fits
+from grader.assignment.values import Code, Plain, pack_call, unpack
+
+__all__ = [
+    "Array",
+    "Assignment",
+    "Case",
+    "Code",
+    "Loop",
+    "Many",
+    "Maybe",
+    "Run",
+    "Seen",
+    "close",
+    "fits",
+]
+
+Case = SimpleNamespace
+# The step under test. `run(case, rate=1.0)` calls it with the case's fields, one replaced.
+Run = Callable[..., Any]
+Property = Callable[[Run, Case], object]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """One call, as a mistake's signature sees it."""
+
+    case: Case
+    gave: Any  # in the step's form; None if the call failed or gave another form
+    raw: Plain  # whatever came back
+    due: Plain
+    endless: bool
+
+
+Signature = Callable[[list[Seen]], bool]
+
+
+@dataclass(frozen=True)
+class Loop:
+    """Names the arguments of a training loop, so that feedback can say where it goes astray."""
+
+    state: str  # comes back as the first result
+    cards: tuple[str, ...]
+    epochs: str | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    title: str
+    cases: str
+    points: int
+    invariant: bool  # doing nothing would pass it, so it pays only beside a check that is not one
+    body: Property | None  # None compares with the reference
+
+
+@dataclass
+class Step:
+    name: str
+    parameters: tuple[str, ...]
+    returns: Form
+    hints: Sequence[str]
+    bonus: bool
+    loop: Loop | None
+    checks: list[Check] = field(default_factory=list)
+    mistakes: dict[str, str] = field(default_factory=dict)
+    signatures: dict[str, Signature] = field(default_factory=dict)
+
+    def agrees(self, cases: str, title: str, *, points: int, invariant: bool = False) -> None:
+        """Add a check that the step gives the reference's answers on `cases`."""
+        self._add(Check(f"agrees_on_{cases}", title, cases, points, invariant, None))
+
+    def check(
+        self, cases: str, *, points: int, invariant: bool = False
+    ) -> Callable[[Property], Property]:
+        """Add a property. Its docstring is the line that the student sees."""
+
+        def add(body: Property) -> Property:
+            title = " ".join((inspect.getdoc(body) or "").split())
+            self._add(Check(body.__name__, title, cases, points, invariant, body))
+            return body
+
+        return add
+
+    def _add(self, check: Check) -> None:
+        if type(check.points) is not int or check.points < 0:
+            raise ValueError("points are whole numbers, 0 or more")
+        if any(other.name == check.name for other in self.checks):
+            raise ValueError(f"{self.name} already has a check {check.name}; rename or remove one")
+        self.checks.append(check)
+
+    def mistake(self, id: str, message: str, *, signature: Signature | None = None) -> None:
+        """Word a known mistake. Random or endless ones are recognised by a `signature`."""
+        self.mistakes[id] = message
+        if signature:
+            self.signatures[id] = signature
+
+    @property
+    def points(self) -> int:
+        return sum(check.points for check in self.checks)
+
+    @property
+    def case_sets(self) -> list[str]:
+        return list(dict.fromkeys(check.cases for check in self.checks))
+
+    def call(self, case: Case, **changes: Any) -> bytes:
+        if unknown := changes.keys() - self.parameters:
+            raise TypeError(f"{self.name} has no parameter `{min(unknown)}`")
+        fields = vars(case) | changes
+        return pack_call([fields[name] for name in self.parameters])
+
+    def arguments(self, call: bytes) -> Case:
+        return Case(**dict(zip(self.parameters, unpack(call), strict=True)))
+
+    def form(self, call: bytes) -> Form:
+        if isinstance(self.returns, FunctionType):
+            return self.returns(self.arguments(call))
+        return self.returns
+
+
+@dataclass
+class Assignment:
+    name: str
+    steps: dict[str, Step] = field(default_factory=dict)
+
+    @property
+    def max_score(self) -> int:
+        """The points for a flawless submission, without its bonus steps."""
+        return sum(step.points for step in self.steps.values() if not step.bonus)
+
+    def step(
+        self,
+        name: str,
+        parameters: str,
+        *,
+        returns: Form | Callable[[Case], Form],
+        hints: Sequence[str] = (),
+        bonus: bool = False,
+        loop: Loop | None = None,
+    ) -> Step:
+        """Add a function for the student to write. `returns` may depend on the arguments."""
+        if not isinstance(parameters, str):
+            raise TypeError('give the parameters as one string, such as "weights, x"')
+        if isinstance(hints, str):
+            raise TypeError("give the hints as a list, even if there is only one")
+        names = tuple(parameters.replace(",", " ").split())
+        self.steps[name] = Step(name, names, returns, hints, bonus, loop)
+        return self.steps[name]

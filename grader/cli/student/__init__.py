@@ -1,0 +1,1 @@
+"""The commands that a hand-out has."""

@@ -1,0 +1,133 @@
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli import options
+from grader.cli.student.translated import TranslatedCommand
+from grader.core.errors import InputError
+
+if TYPE_CHECKING:
+    from grader.core.report.record import Report
+
+_STDOUT = Path("-")
+
+
+def _report_file(name: str) -> Path:
+    path = Path(name)
+    if path.suffix.lower() in (".py", ".ipynb"):  # as in `check --json hebb.py`
+        raise click.BadParameter(f"the report would be written over {name}.")
+    return _STDOUT if _is_stdout(path) else path
+
+
+def _is_stdout(path: Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(1))
+    except OSError:
+        return False
+
+
+@click.command(cls=TranslatedCommand)
+@click.argument("path", type=options.PATH, default=".")
+@options.assignment
+@click.option("--step", metavar="NAME", help="Check one step only.")
+@click.option("-v", "--verbose", is_flag=True, help="List every check, and explain every failure.")
+@click.option("--seed", type=options.SEED, metavar="N", help="Use other test cases.")
+@click.option("--bank", type=options.PATH, metavar="DIR", help="Use a results folder's cases.")
+@click.option(
+    "--json", "json_path", type=_report_file, metavar="FILE", help="Write the report; - prints it."
+)
+@click.option("--junit", type=_report_file, metavar="FILE", help="Write the report as JUnit XML.")
+@click.option("--min-score", type=click.FloatRange(0), metavar="N", help="The pass mark.")
+@click.option("--watch", is_flag=True, help="Check again whenever the file is saved.")
+@options.language
+@options.unconfined
+def check(
+    path: Path,
+    assignment: str | None,
+    step: str | None,
+    verbose: bool,
+    seed: int | None,
+    bank: Path | None,
+    json_path: Path | None,
+    junit: Path | None,
+    min_score: float | None,
+    watch: bool,
+    lang: str | None,
+    unconfined: bool,
+) -> None:
+    """Grade one submission: a file, a notebook or a folder."""
+    if bank and seed is not None:
+        raise click.UsageError("--seed and --bank cannot be used together.")
+    if json_path and json_path == junit:
+        raise click.UsageError("--json and --junit cannot go to the same place.")
+    if watch and (json_path or junit):
+        raise click.UsageError("--watch cannot be used with --json or --junit.")
+    from grader.sandbox import sandboxed
+
+    with sandboxed() as executor:  # first, so that it starts up while we import the rest
+        from grader.core.judge.grade import grade
+        from grader.sandbox.safety import require_safety
+        from grader.student.workspace import bank_for, open_workspace, shrinker, work_folder
+
+        if on_github := os.environ.get("GITHUB_ACTIONS") == "true":
+            from grader.student.ci import github
+
+            github.defuse_streams()
+        workspace = open_workspace(path, assignment, lang, bank)
+        if bank and not unconfined:
+            require_safety(executor)
+        if watch:
+            from grader.student.watch import watch as watch_for_saves
+
+            watch_for_saves(
+                workspace, bank_for(workspace.assignment_folder, seed), executor, step, verbose
+            )
+        submission = workspace.submission()
+        cases = bank_for(workspace.assignment_folder, seed)
+        report = grade(submission, cases, executor, only=step, shrink=shrinker(cases))
+    passed, folder = passes(report, min_score), work_folder(path)
+    stdout_is_taken = _STDOUT in (json_path, junit)
+    if not stdout_is_taken:
+        from grader.student.progress import for_stdout, practice_note
+
+        shown = for_stdout(report, verbose=verbose or step is not None)
+        click.echo("\n".join([shown, *practice_note(report, workspace.assignment_folder)]))
+    if json_path:
+        from grader.core.report.storage import to_json
+
+        # The same JSON, but with no workflow command in it, should it be printed to a log.
+        _write(to_json(report).replace(b"##[", rb"##\u005b"), json_path)
+    if junit:
+        from grader.student.ci.junit import render
+
+        _write(render(report, folder), junit)
+    if on_github:
+        github.announce(
+            report, folder, sys.stderr if stdout_is_taken else sys.stdout, passed=passed
+        )
+    raise SystemExit(0 if passed else 1)
+
+
+def passes(report: "Report", min_score: float | None) -> bool:
+    if min_score is not None:
+        return report.score >= min_score
+    return report.score == report.max_score if report.max_score else report.first_to_fix is None
+
+
+def _write(data: bytes, path: Path) -> None:
+    from grader.core.files import write_atomically
+
+    if path == _STDOUT:
+        sys.stdout.buffer.write(data)
+        return
+    try:
+        # A pipe, a device or /dev/stderr is there to be written to, and must not be replaced.
+        if path.is_relative_to("/dev") or (path.exists() and not path.is_file()):
+            path.write_bytes(data)
+        else:
+            write_atomically(path, data)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}") from None

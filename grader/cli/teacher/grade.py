@@ -1,0 +1,79 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from grader.cli import GRADER_FAULT, complain, options
+
+if TYPE_CHECKING:
+    from grader.teacher.classroom.run.request import Request
+
+
+@click.command()
+@click.argument("sources", type=options.PATH, nargs=-1, metavar="[SOURCE]...")
+@options.assignment
+@click.option("--out", type=options.PATH, required=True, metavar="DIR", help="The results folder.")
+@click.option(
+    "--gradebook",
+    "gradebooks",
+    type=options.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="A Moodle grading worksheet or Canvas gradebook to fill in. May be repeated.",
+)
+@click.option("--column", metavar="TITLE", help="Which assignment of a Canvas gradebook to fill.")
+@click.option("--deadline", metavar="TIME", help='Like "2027-01-11 23:59 Europe/Kyiv", or none.')
+@click.option(
+    "--late-penalty", metavar="RULE", help='Like 20%, 10/day, "5%/hour max 50%", or none.'
+)
+@click.option(
+    "--update",
+    is_flag=True,
+    help="SOURCE is the current work, and known names are the same people.",
+)
+@click.option(
+    "--semicolons/--commas",
+    default=None,
+    help="How grades.csv is separated. Semicolons come with decimal commas.",
+)
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use N cores, not all.")
+@click.option("--seed", type=options.SEED, metavar="N", help="Fix the test cases.")
+@options.language
+@options.unconfined
+def grade(
+    lang: str | None,
+    semicolons: bool | None,
+    deadline: str | None,
+    late_penalty: str | None,
+    **others: Any,
+) -> None:
+    """Grade a class, from the download to the gradebook.
+
+    A SOURCE is a zip or a folder: from Moodle, Canvas, Gradescope or Teams, or with a folder or a
+    file for each student.
+
+    DIR remembers the class, the gradebooks and the options. Run this again to add a download, or
+    with only --out to resume or to apply adjustments.csv.
+    """
+    from grader.teacher.classroom.run.request import Request
+
+    given = dict(language=lang, semicolons=semicolons, deadline=deadline, late_penalty=late_penalty)
+    settings = {name: _or_nothing(value) for name, value in given.items() if value is not None}
+    run(Request(settings=settings, **others))
+
+
+def _or_nothing(value: str | bool) -> str | bool:
+    return "" if str(value).lower() == "none" else value
+
+
+def run(request: "Request") -> None:
+    from grader.core.text import printable
+    from grader.teacher.classroom.run.grade_class import grade_class
+
+    try:
+        results, lines = grade_class(request)
+    except KeyboardInterrupt:
+        complain("Stopped. What was graded is kept; run the same command to go on.")
+        raise
+    click.echo(printable("\n".join(lines)))
+    if results.faulted:
+        raise SystemExit(GRADER_FAULT)

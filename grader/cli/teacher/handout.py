@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("destination", metavar="DIR", type=options.PATH)
+@options.language
+@click.option("--seed", type=options.SEED, metavar="N", help="Other practice cases.")
+def handout(assignment: str, destination: Path, lang: str | None, seed: int | None) -> None:
+    """Write the students' folder; a zip, if DIR ends in .zip."""
+    from grader.core import assignments, i18n
+    from grader.teacher.handout.handout import write_handout
+
+    assignment_folder = assignments.find(assignment)
+    i18n.use(lang or i18n.system_language(), assignment_folder.path)
+    write_handout(assignment_folder, destination, seed)
+    click.echo(f"Wrote {click.format_filename(destination)}. Students start with its README.md.")

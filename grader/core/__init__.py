@@ -1,0 +1,1 @@
+"""One submission in, one report out. Everybody runs this, and it starts no process."""

@@ -1,0 +1,1 @@
+"""The Executor interface, its messages, and the code that runs beside a student's."""

@@ -1,0 +1,94 @@
+"""Feedback as lines of text, each with a role. Every renderer starts from these."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from grader.core.i18n import _
+from grader.core.report.record import Call, Report, StepReport
+from grader.core.report.wording import location_text, status_text
+from grader.core.text import printable
+
+_PRINTED_LINES = 4
+
+
+class Line(NamedTuple):
+    role: Literal["diagnosis", "prose", "comment", "code", "value", "quote"]
+    text: str
+
+
+def step_feedback(step: StepReport) -> list[Line]:
+    """What is wrong with a step, most useful first. No control character survives in it."""
+    return [Line(role, printable(text)) for role, text in _lines(step)]
+
+
+def step_text(step: StepReport) -> str:
+    return "\n".join(line.text for line in step_feedback(step))
+
+
+def remark(step: StepReport) -> str:
+    """A few words to go beside a step's score."""
+    names = ", ".join(step.blocked_by)
+    if step.status == "waiting":
+        return _("waiting for {steps}").format(steps=names)
+    if step.carried_forward:
+        return _("not charged for {steps}").format(steps=names)
+    if step.status == "not_attempted" and step.bonus:
+        return _("optional")
+    return "" if step.status == "passed" else status_text(step.status)
+
+
+def points_text(step: StepReport) -> str:
+    return f"{'+' * step.bonus}{step.score}/{step.max_score}"
+
+
+def score_text(report: Report) -> str:
+    text = _("Score: {score} of {maximum}").format(score=report.score, maximum=report.max_score)
+    bonus = _("bonus: {score} of {maximum}").format(score=report.bonus, maximum=report.max_bonus)
+    if not report.max_score:
+        return bonus.capitalize()
+    if waiting := sum(s.max_score for s in report.steps if s.status == "waiting" and not s.bonus):
+        text += " " + _("({points} more are waiting)").format(points=waiting)
+    return f"{text}, {bonus}" if report.bonus else text
+
+
+def skipped_text(report: Report) -> list[str]:
+    text = _("Python cannot read {place}. That line was skipped, and costs nothing.")
+    return [printable(text.format(place=location_text(place))) for place in report.skipped]
+
+
+def _lines(step: StepReport) -> Iterator[Line]:
+    if step.status == "not_attempted":
+        yield Line("prose", _("Write `{step}`.").format(step=step.name))
+    elif step.status == "waiting":
+        text = _("This step calls {steps}. Start there.")
+        yield Line("prose", text.format(steps=", ".join(step.blocked_by)))
+    if step.diagnosis:
+        yield Line("diagnosis", step.diagnosis.message)
+    yield from (Line("prose", note.message) for note in step.notes)
+    if not (example := step.counterexample):
+        return
+    if example.setup:
+        yield Line("code", example.setup)
+    if example.calls:
+        yield Line("comment", f"# {step.name}({', '.join(step.parameters)})")
+    for call in example.calls:
+        yield from _call_lines(call)
+    for note in example.notes:
+        if not step.diagnosis or example.location or note.id == "broken-property":
+            yield Line("prose", note.message)
+    if example.location:
+        yield Line("value", f"{location_text(example.location)}: {example.location.text}")
+
+
+def _call_lines(call: Call) -> Iterator[Line]:
+    yield Line("code", call.call)
+    labels = [_("gave:"), _("expected:"), _("printed:")]
+    width = max(map(len, labels[: 3 if call.printed else 2]))
+    for label, value in zip(labels, (call.actual, call.expected), strict=False):
+        if value is not None:
+            yield Line("value", f"{label:{width}} {value}")
+    printed = call.printed.splitlines()
+    if len(printed) > _PRINTED_LINES:
+        printed[_PRINTED_LINES - 1 :] = ["..."]
+    for number, line in enumerate(printed):
+        yield Line("quote", f"{'' if number else labels[2]:{width}} | {line}")

@@ -1,0 +1,126 @@
+"""The report. Its JSON Schema is generated from these classes."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from grader.core.execution.messages import Confinement
+
+Points = Annotated[int, Meta(ge=0)]
+Status = Literal["passed", "failed", "not_attempted", "waiting"]
+
+
+class Message(Struct):
+    """`id` and `fields` are the same in every language; `message` is their wording."""
+
+    id: str
+    fields: dict[str, str]
+    message: str
+
+
+class Location(Struct):
+    """A line of the submission. In a notebook, `line` counts from the top of code cell `cell`."""
+
+    file: str
+    cell: int | None
+    line: int
+    text: str
+
+
+class Call(Struct):
+    """One call, as Python that can be pasted. `gave` is null if it did not return."""
+
+    call: str
+    actual: str | None = field(name="gave")
+    expected: str | None = field(name="due")
+    printed: str
+
+
+class Counterexample(Struct):
+    """The calls that show a failure, in order, and what is wrong with their results.
+
+    `setup` is a line that the calls need and the submission lacks, or empty.
+    """
+
+    setup: str
+    calls: list[Call]
+    notes: list[Message]
+    location: Location | None
+
+
+class CheckReport(Struct):
+    """One property, tried on `examples` cases. Its points are all or nothing."""
+
+    name: str
+    title: str
+    status: Status
+    score: Points
+    max_score: Points
+    examples: Points
+    counterexample: Counterexample | None
+
+
+class StepReport(Struct):
+    """One function. `smallest` names the check with the smallest counterexample."""
+
+    name: str
+    parameters: list[str]
+    status: Status
+    score: Points
+    max_score: Points
+    bonus: bool
+    carried_forward: bool
+    blocked_by: list[str]
+    diagnosis: Message | None
+    notes: list[Message]
+    location: Location | None
+    smallest: str | None
+    checks: list[CheckReport]
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return next((c.counterexample for c in self.checks if c.name == self.smallest), None)
+
+
+class SubmissionInfo(Struct):
+    """The main file's name, and a hash of the code that was graded."""
+
+    file: str
+    sha256: str
+
+
+class BankInfo(Struct):
+    """The cases that were used."""
+
+    digest: str
+    seed: int
+    official: bool
+
+
+class Report(Struct):
+    """One submission, graded. `score` leaves out bonus steps."""
+
+    schema_version: Literal[1]
+    assignment: str
+    score: Points
+    max_score: Points
+    bonus: Points
+    max_bonus: Points
+    first_to_fix: str | None
+    steps: list[StepReport]
+    skipped: list[Location]
+    submission: SubmissionInfo
+    bank: BankInfo
+    versions: dict[str, str]
+    confinement: Confinement
+    language: str
+    seconds: float
+
+    @property
+    def next_step(self) -> StepReport | None:
+        return next((step for step in self.steps if step.name == self.first_to_fix), None)
+
+
+def message(id: str, **fields: object) -> Message:
+    """A message that is not worded yet."""
+    return Message(id, {name: str(value) for name, value in fields.items()}, "")

@@ -1,0 +1,95 @@
+"""A report for an 80-column terminal. Colour and symbols add nothing that the words do not say."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from click import style
+
+from grader.core.i18n import _
+from grader.core.report.feedback import (
+    Line,
+    points_text,
+    remark,
+    score_text,
+    skipped_text,
+    step_feedback,
+)
+from grader.core.report.record import Report, Status, StepReport
+from grader.core.report.wording import location_text
+from grader.core.text import printable
+
+WIDTH = 79
+_COLOURS: dict[Status, str | None] = {
+    "passed": "green", "failed": "red", "waiting": "yellow", "not_attempted": None,
+}  # fmt: skip
+_SYMBOLS = dict(zip(_COLOURS, "✓✗…·", strict=True))
+_ASCII = dict(zip(_COLOURS, "+x~-", strict=True))
+_VALUE_LINES = 2
+_CALL_LINES = 6
+
+
+def render(report: Report, *, unicode: bool = True, verbose: bool = False) -> str:
+    """With `verbose`, every check is listed and every failed step is explained."""
+    marks = _SYMBOLS if unicode else _ASCII
+    lines = [line for step in report.steps for line in _step_lines(report, step, marks, verbose)]
+    lines.append(style(score_text(report), bold=True))
+    lines += [textwrap.fill(text, WIDTH) for text in skipped_text(report)[: None if verbose else 1]]
+    first = report.next_step
+    others = [s for s in report.steps if verbose and s.status == "failed" and s is not first]
+    for step in filter(None, [first, *others]):
+        lines += ["", _heading(step, first=step is first)]
+        lines += [row for line in step_feedback(step) for row in _wrapped(line, whole=verbose)]
+    return "\n".join(lines)
+
+
+def _step_lines(
+    report: Report, step: StepReport, marks: dict[Status, str], verbose: bool
+) -> Iterator[str]:
+    width = max(len(other.name) for other in report.steps)
+    start = f" {step.name:{width}} {points_text(step):>6}  "
+    aside = textwrap.shorten(remark(step), max(WIDTH - len(start) - 1, 12), placeholder=" ...")
+    yield (style(marks[step.status], fg=_COLOURS[step.status]) + start + aside).rstrip()
+    for check in step.checks if verbose else ():
+        text = f"{check.title} ({check.score}/{check.max_score})"
+        if check.status == "passed" and check.score < check.max_score:
+            text += " " + _("It pays once another check passes.")
+        body = textwrap.fill(text, WIDTH, initial_indent=" " * 6, subsequent_indent=" " * 6)
+        yield f"    {style(marks[check.status], fg=_COLOURS[check.status])} {body.lstrip()}"
+
+
+def _heading(step: StepReport, *, first: bool) -> str:
+    if step.status == "not_attempted":
+        text = _("Next step: {step}")
+    else:
+        text = _("Fix first: {step}") if first else _("Then: {step}")
+    place = f" ({printable(location_text(step.location))})" if step.location else ""
+    return style(text.format(step=step.name), bold=True) + place.replace("\n", " ")
+
+
+def _wrapped(line: Line, *, whole: bool) -> list[str]:
+    if line.role == "code":
+        rows = _wrapped_call(line.text)
+        if len(rows) > _CALL_LINES and not whole:
+            rows[2:] = ["    ...  # " + _("too long for this screen; --verbose shows it whole")]
+        return [style(row, fg="cyan") for row in rows]
+    if line.role == "comment":
+        rows = textwrap.wrap(line.text, WIDTH, subsequent_indent="#     ")
+        return [style(row, dim=True) for row in rows]
+    if line.role in ("diagnosis", "prose"):
+        rows = textwrap.wrap(line.text, WIDTH, break_on_hyphens=False)
+        return [style(row, fg="yellow") for row in rows] if line.role == "diagnosis" else rows
+    rows = textwrap.wrap(
+        line.text, WIDTH, subsequent_indent="    ", max_lines=_VALUE_LINES, placeholder=" ..."
+    )
+    return [style(row, dim=True) for row in rows] if line.role == "quote" else rows
+
+
+def _wrapped_call(call: str) -> list[str]:
+    """Broken only after commas, inside the call's brackets, so that it can still be pasted."""
+    rows = [""]
+    for piece in re.split(r"(?<=,) ", call):
+        if rows[-1] and len(rows[-1]) + len(piece) >= WIDTH:
+            rows.append("   ")
+        rows[-1] += f" {piece}" if rows[-1] else piece
+    return rows

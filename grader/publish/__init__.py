@@ -1,1 +1,0 @@
-"""What an instructor gives to others: hand-outs and autograder packages."""

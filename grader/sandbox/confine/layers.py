@@ -1,0 +1,110 @@
+"""All the confinement that a process can put on itself, in order, and the proof that it holds."""
+
+import os
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+from grader.core.execution import limits
+from grader.core.execution.messages import Confinement
+from grader.sandbox.scratch import CANARY, scratch_in
+
+if sys.platform != "win32":
+    import resource
+
+
+class Layer(Protocol):
+    name: str
+
+    def enter(self) -> None: ...
+
+
+class Confiner:
+    """Built before any fork, since building costs more than entering."""
+
+    def __init__(self, folder: Path, landlock_limit: int) -> None:
+        self._scratch = scratch_in(folder)
+        self._canary = folder / CANARY
+        self._files: Layer | None = None
+        self._calls: Layer | None = None
+        if sys.platform == "linux":
+            from grader.sandbox.confine import landlock, privileges
+
+            self._privileges = privileges
+            self._files = landlock.prepare(self._scratch, landlock_limit)
+            if not self._files and os.getuid() == 0:
+                from grader.sandbox.confine import chroot
+
+                self._files = chroot.prepare(self._scratch.parent)
+            with suppress(ImportError, RuntimeError, OSError):  # no libseccomp
+                from grader.sandbox.confine.seccomp import Seccomp
+
+                self._calls = Seccomp()
+
+    def enter(self) -> Confinement:
+        os.chdir(self._scratch)
+        layers = ["process"]
+        if sys.platform != "win32":
+            _set_limits()
+            layers.append("limits")
+        if sys.platform == "linux":
+            layers += self._enter_linux()
+        os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "TEMP"), str(Path.cwd())))
+        files = _fails(self._canary.read_bytes)
+        return Confinement(tuple(layers), files, network=_fails(_listen), processes=_fails(_fork))
+
+    def _enter_linux(self) -> list[str]:
+        self._privileges.gain_nothing()
+        layers = _entered(self._files)
+        keep_reading = "chroot" not in layers
+        if os.getuid() == 0 and self._privileges.leave_root(Path(), keep_reading=keep_reading):
+            layers.append("unprivileged-user")
+        self._privileges.die_with_parent()  # after the change of user, which would undo it
+        return layers + _entered(self._calls)
+
+
+def _entered(layer: Layer | None) -> list[str]:
+    if layer is None:
+        return []
+    with suppress(OSError):
+        layer.enter()
+        return [layer.name]
+    return []
+
+
+def _set_limits() -> None:
+    wanted = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_FSIZE: limits.FILE_SIZE,
+        resource.RLIMIT_NOFILE: limits.OPEN_FILES,
+        resource.RLIMIT_CPU: int(limits.STEP_WALL_SECONDS),  # should the watchdog be gone
+    }
+    if sys.platform == "linux":
+        pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+        wanted[resource.RLIMIT_AS] = pages * resource.getpagesize() + limits.MEMORY
+    for name, value in wanted.items():
+        with suppress(ValueError):  # already lower
+            resource.setrlimit(name, (value, value))
+
+
+def _fails(attempt: Callable[[], object]) -> bool:
+    try:
+        attempt()
+    except OSError:
+        return True
+    return False
+
+
+def _listen() -> None:
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+
+
+def _fork() -> None:
+    if sys.platform != "win32":
+        if not (child := os.fork()):
+            os._exit(0)
+        os.waitpid(child, 0)

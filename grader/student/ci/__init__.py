@@ -1,0 +1,1 @@
+"""GitHub Actions and GitLab CI, where a student's pushes are checked."""

@@ -1,0 +1,1 @@
+"""What instructors and authors run. None of it goes into a hand-out."""

@@ -1,0 +1,1 @@
+"""Building a bank from an assignment's strategies, reference and wrong programs."""

@@ -1,0 +1,96 @@
+"""Jobs spread over processes.
+
+`multiprocessing` will not do: one death breaks its whole pool, its processes outlive a killed
+parent, and they import from the current folder, where a student's `signal.py` may lie.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
+from queue import SimpleQueue
+
+from grader.teacher.classroom.outcome import Outcome
+from grader.teacher.classroom.run.job import Job, Terms
+
+_COMMAND = (sys.executable, "-P", "-m", "grader.teacher.classroom.run.worker")
+
+
+@contextmanager
+def working_on(
+    jobs: Sequence[Job], terms: Terms, processes: int | None
+) -> Iterator[Iterator[tuple[Job, Outcome]]]:
+    """Each job with its outcome, in the order in which they finish."""
+    workers = [_Worker(terms) for _ in range(min(processes or _cores(), len(jobs)))]
+    idle: SimpleQueue[_Worker] = SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def run(job: Job) -> tuple[Job, Outcome]:
+        worker = idle.get()
+        try:
+            return job, worker.run(job)
+        finally:
+            idle.put(worker)
+
+    threads = ThreadPoolExecutor(len(workers))
+    try:
+        yield (done.result() for done in as_completed([threads.submit(run, job) for job in jobs]))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for worker in workers:
+            worker.dismiss()
+        threads.shutdown()
+        for worker in workers:
+            worker.reap()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class _Worker:
+    """A process, replaced after every fault so that none spreads to the next student."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+        self._process: subprocess.Popen[bytes] | None = None
+        self._dismissed = False
+
+    def run(self, job: Job) -> Outcome:
+        messages: list[object] = [job] if self._process else [self._terms, job]
+        process = self._process = self._process or subprocess.Popen(
+            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        assert process.stdin and process.stdout
+        if self._dismissed:  # while the process was starting
+            self.dismiss()
+        try:
+            process.stdin.write(b"".join(map(pickle.dumps, messages)))
+            process.stdin.flush()
+            outcome: Outcome = pickle.load(process.stdout)
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
+            outcome = Outcome(digest=job.student.digest, fault="the grading process died")
+        if outcome.fault:
+            self.reap()
+        return outcome
+
+    def dismiss(self) -> None:
+        self._dismissed = True
+        _hang_up(self._process)
+
+    def reap(self) -> None:
+        process, self._process = self._process, None
+        _hang_up(process)
+        if process and process.stdout:
+            process.wait()
+            process.stdout.close()
+
+
+def _hang_up(process: "subprocess.Popen[bytes] | None") -> None:
+    if process and process.stdin:
+        with suppress(OSError):
+            process.stdin.close()

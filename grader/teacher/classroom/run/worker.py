@@ -1,0 +1,53 @@
+"""A process of the pool. It reads the terms and then jobs, and answers each with an outcome."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+from grader.core.text import printable
+from grader.sandbox import sandboxed
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the pool to act on
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # an author's print() must not get among the replies
+    inbox: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        """The pipe closes however the pool ends, even by SIGKILL, and then this process ends."""
+        try:
+            with suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    inbox.put(pickle.load(requests))
+        finally:
+            os.kill(os.getpid(), signal.SIGTERM)
+            inbox.put(None)  # a signal that comes just before a wait does not end it
+
+    with sandboxed() as executor:  # first, so that it starts up while we import the rest
+        from grader.teacher.classroom.outcome import Outcome
+        from grader.teacher.classroom.run.marker import Marker
+
+        threading.Thread(target=listen, daemon=True).start()
+        marker = Marker(inbox.get(), executor)
+        for job in iter(inbox.get, None):
+            try:
+                outcome = marker.mark(job)
+            except Exception:
+                outcome = Outcome(
+                    digest=job.student.digest, fault=printable(traceback.format_exc())
+                )
+            with suppress(BrokenPipeError):
+                replies.write(pickle.dumps(outcome))
+                replies.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The folder that students get: stub, lesson, checker and translations."""

@@ -1,0 +1,73 @@
+"""A hand-out's README."""
+
+from collections.abc import Iterator
+
+from grader.core import i18n
+from grader.core.i18n import _
+
+_SET_UP = """\
+```text
+python3 -m venv .venv
+source .venv/bin/activate
+pip install -r requirements.txt
+```"""
+
+
+def readme(name: str, *, with_lesson: bool, with_plots: bool) -> str:
+    parts = [f"# {name}", *_set_up(), *_work(name, with_lesson, with_plots), *_hand_in()]
+    if i18n.language() != "en":
+        parts.append(
+            _(
+                "The checker's messages were translated from English by a model. To see the "
+                "original, add `--lang en` to a command."
+            )
+        )
+    return "\n\n".join(parts) + "\n"
+
+
+def _set_up() -> Iterator[str]:
+    yield "## " + _("Set up")
+    yield _("You need Python 3.11 or newer. Open a terminal in this folder, and run:")
+    yield _SET_UP
+    yield _(
+        "On Windows, the first two lines are `py -m venv .venv` and `.venv\\Scripts\\activate`. "
+        "Run the second line again in each new terminal."
+    )
+
+
+def _work(name: str, with_lesson: bool, with_plots: bool) -> Iterator[str]:
+    yield "## " + _("Work")
+    if with_lesson:
+        yield _("Read the lesson first: open `lesson.html` in a browser.")
+    yield _(
+        "Write the functions in `{name}.py`, one at a time, from the top. The text under each "
+        "function's name says what it must do."
+    ).format(name=name)
+    commands = {
+        "neurograde check": _("Shows your score, and what to fix first."),
+        "neurograde check --watch": _("Checks again each time you save."),
+        "neurograde check --step NAME": _("Lists every check of one step."),
+        "neurograde hint": _("Gives one more hint each time."),
+        **({"neurograde plot": _("Draws what your code does.")} if with_plots else {}),
+        "pytest": _("Runs the same checks as tests, for your editor's test panel."),
+    }
+    rows = [f"| `{command}` | {purpose} |" for command, purpose in commands.items()]
+    yield "\n".join(["| " + _("Command") + " | " + _("What it does") + " |", "|---|---|", *rows])
+    yield _(
+        "If you prefer a notebook, work in `{name}.ipynb` instead. To open it, run "
+        "`pip install notebook` and then `jupyter notebook`. Work in only one of the two files."
+    ).format(name=name)
+
+
+def _hand_in() -> Iterator[str]:
+    yield "## " + _("Hand in")
+    yield _("Hand in the file that you worked in, with any files of your own that it imports.")
+    yield _(
+        "Your score here comes from practice cases. **The official cases differ**, though the "
+        "checks are the same, so your code must work for any input that its description allows."
+    )
+    yield _(
+        "A step that fails because it calls a failed step is *waiting*, and scores 0 here. In the "
+        "official grade it is tried with the right version of that step, so a mistake costs you "
+        "points only once."
+    )

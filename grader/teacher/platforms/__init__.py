@@ -1,0 +1,1 @@
+"""The formats of outside platforms, a package for each."""

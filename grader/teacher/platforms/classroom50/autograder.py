@@ -1,0 +1,73 @@
+"""Checks one submission on Classroom 50, by the practice bank."""
+
+import json
+import os
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from grader.assignment import Assignment
+from grader.core.errors import InputError
+from grader.core.judge.grade import grade
+from grader.core.report.feedback import score_text
+from grader.core.submission.load import load
+from grader.core.text import printable
+from grader.sandbox import sandboxed
+from grader.student.ci import github
+from grader.teacher.platforms.bundle import open_bundle
+
+
+def main(bundle: Path, checkout: Path, out: Path) -> None:
+    github.defuse_streams()
+    __, bank = open_bundle(bundle)
+    try:
+        submission = load(checkout, bank.folder)
+    except InputError as problem:
+        print(message := printable(str(problem)))
+        result, notes = _result(bank.assignment, {}), github.code_block(message)
+    else:
+        with sandboxed() as executor:
+            report = grade(submission, bank, executor)
+        print(score_text(report))
+        result = _result(bank.assignment, {step.name: step.score for step in report.steps})
+        notes = github.summary(report)
+        github.announce(report, checkout, sys.stdout, passed=_is_full(result))
+    (out / "result.json").write_text(json.dumps(result, indent=1), encoding="utf-8")
+    (out / "release-body.md").write_text(notes, encoding="utf-8")
+    status = "success" if _is_full(result) else "failure"
+    github.set_outputs({"status": status, "summary": f"{result['score']}/{result['max-score']}"})
+
+
+def _is_full(result: dict[str, Any]) -> bool:
+    return all(test["passed"] for test in result["tests"])
+
+
+def _result(assignment: Assignment, scores: dict[str, int]) -> dict[str, Any]:
+    """The format has no place for bonus points, so those are in the release notes only."""
+    steps = [(s, scores.get(s.name, 0)) for s in assignment.steps.values() if not s.bonus]
+    return {
+        "schema": "classroom50/result/v1",
+        "classroom": os.environ["CLASSROOM"],
+        "assignment": os.environ["ASSIGNMENT"],
+        "submission": os.environ["SUBMISSION_TAG"],
+        "commit": os.environ["COMMIT_URL"],
+        "release": os.environ["RELEASE_URL"],
+        "review": os.environ.get("REVIEW_URL") or os.environ["COMMIT_URL"],
+        "datetime": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "score": sum(score for __, score in steps),
+        "max-score": sum(step.points for step, __ in steps),
+        "tests": [
+            {
+                "test-name": step.name,
+                "passed": score == step.points,
+                "score": score,
+                "max-score": step.points,
+            }
+            for step, score in steps
+        ],
+    }
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
