@@ -13,7 +13,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.command import ROOT, TINY, neurograde
-from tests.test_ci import NOISY, RIGHT, WRONG, commands
+from tests.student.test_ci import NOISY, RIGHT, WRONG, commands
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="both services run Linux")
 
