@@ -15,6 +15,7 @@ class SourceFile:
     module: str
     text: str
     cell_starts: tuple[int, ...] = ()  # in a notebook, the first line of each code cell
+    text_cells: tuple[str, ...] = ()  # in a notebook, the text of each markdown or raw cell
 
 
 @dataclass(frozen=True)
