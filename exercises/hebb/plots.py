@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from numpy.typing import NDArray
 
-from grader.assignment.values import Code
+from grader.assignment import Code
 from grader.plotting import Plot, Translate
 
 Array = NDArray[np.float64]

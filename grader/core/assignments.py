@@ -17,9 +17,18 @@ from grader.core.i18n import _
 if TYPE_CHECKING:
     from grader.assignment import Assignment
 
+
+def _handed_out_folder() -> Path:
+    """Where pip puts hand-outs' assignments. Never in the current folder, which is a student's."""
+    name = "neurograde_practice"
+    libraries = (Path(entry) for entry in sys.path if entry.endswith(_LIBRARY_FOLDERS))
+    return next((folder / name for folder in libraries if (folder / name).is_dir()), KIT / name)
+
+
+_LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 KIT = Path(__file__).resolve().parents[2]
 BUILT_IN = KIT / "exercises"
-HANDED_OUT = KIT / "neurograde_practice"  # where installing a hand-out puts its assignment
+HANDED_OUT = _handed_out_folder()
 BANK_FILE = "cases.bank"
 
 
@@ -49,13 +58,14 @@ class AssignmentFolder:
 
     @property
     def reference(self) -> Path | None:
-        return self._secret("reference.py", KIT / "reference")
+        return self._answers("reference.py", KIT / "reference")
 
     @property
     def mistakes(self) -> Path | None:
-        return self._secret("mistakes.py", KIT / "reference" / "mistakes")
+        return self._answers("mistakes.py", KIT / "reference" / "mistakes")
 
-    def _secret(self, name: str, kit_folder: Path) -> Path | None:
+    def _answers(self, name: str, kit_folder: Path) -> Path | None:
+        """An author's answers are in their own folder, and the kit's in `kit_folder`."""
         if self.path.parent == BUILT_IN:
             return _existing(kit_folder / f"{self.path.name}.py")
         return _existing(self.path / name)
@@ -96,6 +106,7 @@ def _existing(path: Path) -> Path | None:
 
 
 def installed() -> dict[str, AssignmentFolder]:
+    """The assignments that have a name. The kit's own come before a hand-out's copy of them."""
     found = (
         path.parent for root in (HANDED_OUT, BUILT_IN) for path in sorted(root.glob("*/checks.py"))
     )
@@ -103,13 +114,20 @@ def installed() -> dict[str, AssignmentFolder]:
 
 
 def find(name_or_folder: str) -> AssignmentFolder:
-    known = installed()
-    # A name comes first: a folder of that name in a student's work must not be run as ours.
-    if name_or_folder in known:
-        return known[name_or_folder]
-    folder = Path(name_or_folder)
+    """The assignment that a user means: an installed one, or an author's folder."""
+    known, folder = installed(), Path(name_or_folder)
+    named = known.get(name_or_folder)
     if (folder / "checks.py").is_file():
-        return AssignmentFolder(folder.resolve())
+        # It may be an author's changed copy, or a student's code that must not run as ours.
+        if named and not folder.samefile(named.path):
+            text = _(
+                "{name} could mean the installed assignment or the folder of that name here. "
+                "Give {path} for the installed one, or ./{name} if you wrote the folder."
+            )
+            raise InputError(text.format(name=name_or_folder, path=named.path))
+        return named or AssignmentFolder(folder.resolve())
+    if named:
+        return named
     raise InputError(
         _("There is no assignment {name}. Give one of {names}, or an assignment's folder.").format(
             name=name_or_folder, names=", ".join(known)

@@ -5,16 +5,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from grader.core import assignments, i18n
 from grader.core.assignments import AssignmentFolder
 from grader.core.bank.model import Bank
 from grader.core.bank.store import open_stored
 from grader.core.errors import InputError
+from grader.core.i18n import _
 from grader.core.judge.grade import Shrink
 from grader.core.submission.load import infer_assignment, load
 from grader.core.submission.source import Submission
+from grader.core.text import decode
 
 SETTINGS_FILE = "neurograde.toml"
+
+
+class HandoutSettings(msgspec.Struct):
+    """What a hand-out's neurograde.toml says."""
+
+    assignment: str = ""
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -29,9 +40,14 @@ class Workspace:
 def open_workspace(
     path: Path, assignment: str | None, language: str | None, bank: Path | None = None
 ) -> Workspace:
-    """Also sets the language: the one given, else the hand-out's, else the system's."""
-    settings = handout_settings(path)
-    language = language or settings.get("language") or i18n.system_language()
+    """Find the assignment for the work at `path`, and set the language.
+
+    The language is the one given, else the hand-out's, else the system's.
+    """
+    i18n.use(language or i18n.system_language())  # for a complaint about the settings
+    needs_settings = not (language and (assignment or bank))
+    settings = handout_settings(path) if needs_settings else HandoutSettings()
+    language = language or settings.language or i18n.language()
     i18n.use(language)
     if bank:
         assignment_folder = assignments.find_stored(bank)
@@ -43,21 +59,32 @@ def open_workspace(
         assignment_folder = assignments.find(assignment)
     else:
         # By name only: a student can edit the settings, and must not choose code for us to run.
-        handed_out = assignments.installed().get(settings.get("assignment", ""))
+        handed_out = assignments.installed().get(settings.assignment)
         assignment_folder = handed_out if handed_out and path.is_dir() else infer_assignment(path)
     i18n.use(language, assignment_folder.path)
     return Workspace(path, assignment_folder)
 
 
-def handout_settings(path: Path) -> dict[str, str]:
+def handout_settings(path: Path) -> HandoutSettings:
+    """The settings beside the work at `path`. There need be none, but they must be readable."""
     file = work_folder(path) / SETTINGS_FILE
     try:
-        text = file.read_text(encoding="utf-8-sig") if file.is_file() else ""
-        settings = {key: str(value) for key, value in tomllib.loads(text).items()}
-    except (OSError, ValueError, RecursionError):
-        return {}  # they only choose defaults
-    if settings.get("language") not in i18n.LANGUAGES:
-        settings.pop("language", None)
+        return _parsed_settings(file.read_bytes() if file.is_file() else b"")
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        text = _("{name} cannot be read: {cause}").format(name=file, cause=cause)
+        advice = _("Correct it, or copy it from the hand-out again.")
+        raise InputError(f"{text}. {advice}") from None
+
+
+def _parsed_settings(data: bytes) -> HandoutSettings:
+    text = decode(data) if data else ""
+    if text is None:
+        raise ValueError(_("it is not text"))
+    settings = msgspec.convert(tomllib.loads(text.removeprefix("\ufeff")), HandoutSettings)
+    if settings.language not in ("", *i18n.LANGUAGES):
+        problem = _("`language` must be one of {names}")
+        raise ValueError(problem.format(names=", ".join(i18n.LANGUAGES)))
     return settings
 
 

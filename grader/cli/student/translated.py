@@ -15,12 +15,14 @@ class TranslatedCommand(click.Command):
             from grader.student.workspace import handout_settings
 
             asked = given.get("lang") if given.get("lang") in i18n.LANGUAGES else None
-            i18n.use(asked or handout_settings(Path()).get("language") or i18n.system_language())
+            i18n.use(i18n.system_language())  # for a complaint about the settings
+            i18n.use(asked or handout_settings(Path()).language or i18n.language())
             for part in self.documented():
                 part.help = i18n._(help_text(part))
         return super().parse_args(ctx, args)
 
     def documented(self) -> list[click.Command | click.Option]:
+        """The command itself, and those of its options that have a help text."""
         return [self, *(p for p in self.params if isinstance(p, click.Option) and p.help)]
 
 

@@ -34,10 +34,8 @@ def package(
     from grader.teacher.platforms.classroom50 import package as classroom50
     from grader.teacher.platforms.gradescope import package as gradescope
 
-    assignment_folder, settings = (
-        find(assignment),
-        PackageOptions(lang or i18n.system_language(), show_official),
-    )
+    assignment_folder = find(assignment)
+    settings = PackageOptions(lang or i18n.system_language(), show_official)
     try:
         if service == "gradescope":
             bank = gradescope.write_package(assignment_folder, out, seed, settings)

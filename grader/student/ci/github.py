@@ -15,19 +15,12 @@ from grader.core.report.feedback import points_text, remark, score_text
 from grader.core.report.record import Report, StepReport
 from grader.core.report.wording import status_text
 from grader.core.text import printable
+from grader.student.ci.escaping import defused
 
 _ANNOTATIONS_PER_LEVEL = 10
 _MESSAGE_LENGTH = 4000
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
-
-
-def defused(text: str) -> str:
-    """`text` with a space inside whatever would start a workflow command.
-
-    `stop-commands` would not do: the runner reads stdout and stderr in no fixed order.
-    """
-    return re.sub(r"(?m)^([^\S\n]*:)(?=:)", r"\1 ", text).replace("##[", "## [")
 
 
 class _DefusedStream(io.TextIOWrapper):
@@ -46,7 +39,7 @@ def defuse_streams() -> None:
 
 def announce(report: Report, folder: Path, log: TextIO, *, passed: bool) -> None:
     """Tell the runner about `report`, whose files are in `folder`."""
-    log.buffer.write("".join(_annotations(report, folder)).encode())  # below the defusing
+    log.buffer.write("".join(_annotations(report, folder)).encode())  # the buffer is not defused
     log.buffer.flush()
     _append("GITHUB_STEP_SUMMARY", summary(report))
     scores = {name: getattr(report, name) for name in ("score", "max_score", "bonus", "max_bonus")}
@@ -54,12 +47,12 @@ def announce(report: Report, folder: Path, log: TextIO, *, passed: bool) -> None
 
 
 def set_outputs(values: Mapping[str, object]) -> None:
-    """No value may hold a student's text, or a line break."""
+    """Give the step outputs. No value may hold a student's text, or a line break."""
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in values.items()))
 
 
 def summary(report: Report) -> str:
-    """Markdown, in which a student's text appears only in code blocks."""
+    """The report as Markdown, in which a student's text appears only in code blocks."""
     lines = [f"## {report.assignment}", "", f"**{score_text(report)}**", ""]
     lines += ["| {} | {} | {} |".format(_("Step"), _("Points"), _("Result")), "|---|--:|---|"]
     for step in report.steps:
@@ -77,7 +70,7 @@ def code_block(text: str) -> str:
 
 
 def _root_causes(report: Report) -> list[StepReport]:
-    """The first to fix comes first. A line that breaks several steps counts once."""
+    """The failed steps, the one to fix first leading. Those broken by one line count once."""
     causes: dict[object, StepReport] = {}
     for step in sorted(report.steps, key=lambda step: step is not report.next_step):
         if step.status == "failed" or step is report.next_step:

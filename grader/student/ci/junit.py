@@ -9,10 +9,11 @@ from grader.core.report.excerpt import explanation, place_of
 from grader.core.report.feedback import points_text, remark, score_text
 from grader.core.report.record import Report, StepReport
 from grader.core.text import printable
+from grader.student.ci.escaping import defused_xml
 
 
 def render(report: Report, folder: Path) -> bytes:
-    """`folder` is where the report's files are."""
+    """The XML document. `folder` is where the report's files are."""
     root = Element("testsuites", name=score_text(report))
     outcomes = Counter(map(_outcome, report.steps))
     suite = SubElement(
@@ -37,8 +38,7 @@ def render(report: Report, folder: Path) -> bytes:
             )
     ElementTree.indent(root)
     xml: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
-    # The same XML, but with no workflow command in it, should it be printed to a log.
-    return xml.replace(b"::", b":&#58;").replace(b"##[", b"##&#91;") + b"\n"
+    return defused_xml(xml) + b"\n"
 
 
 def _outcome(step: StepReport) -> str:

@@ -18,6 +18,7 @@ _READERS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
 
 
 def marked_in(paths: Iterable[Path], root: Path) -> Messages:
+    """The messages inside `_()` or `N_()` in these files, each with its path from `root`."""
     return {
         message: path.relative_to(root).as_posix()
         for path in paths
@@ -30,18 +31,19 @@ def marked_in(paths: Iterable[Path], root: Path) -> Messages:
 
 
 def assignment_messages(assignment_folder: AssignmentFolder) -> Messages:
+    """All that a student reads in an assignment: lesson, stub, checks, hints and plot labels."""
     messages: Messages = {}
 
-    def noting(place: str) -> Translate:
-        def note(message: str) -> str:
+    def recorder(place: str) -> Translate:
+        def record(message: str) -> str:
             messages.setdefault(message, place)
             return message
 
-        return note
+        return record
 
     if (lesson := assignment_folder.path / "lesson.md").is_file():
-        translate_lesson(lesson.read_text(encoding="utf-8"), noting(lesson.name))
-    translate_stub(read_stub(assignment_folder), noting("stub.py"))
+        translate_lesson(lesson.read_text(encoding="utf-8"), recorder(lesson.name))
+    translate_stub(read_stub(assignment_folder), recorder("stub.py"))
     for step in assignment_folder.assignment.steps.values():
         messages |= {check.title: f"{step.name}: check" for check in step.checks}
         messages |= dict.fromkeys(step.hints, f"{step.name}: hint")

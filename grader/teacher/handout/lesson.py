@@ -31,6 +31,7 @@ _PAGE = Path(__file__).with_name("lesson.html")
 
 
 def lesson_page(assignment_folder: AssignmentFolder) -> str | None:
+    """The page in the current language, or None if the assignment has no lesson."""
     source = assignment_folder.path / "lesson.md"
     if not source.is_file():
         return None
@@ -46,7 +47,7 @@ def lesson_page(assignment_folder: AssignmentFolder) -> str | None:
     plots = figures.declared(assignment_folder, "PLOTS", "DIAGRAMS")
     for line in tokens:
         for image in [token for token in line.children or () if token.type == "image"]:
-            image.attrs["src"] = _embedded(
+            image.attrs["src"] = _data_url(
                 unquote(str(image.attrs["src"])), assignment_folder, plots
             )
             if line.children == [image]:
@@ -58,7 +59,7 @@ def lesson_page(assignment_folder: AssignmentFolder) -> str | None:
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
         language=i18n.language(),
         title=html.escape(title),
-        # A formula takes the comma after it along, or that may begin the next line.
+        # Punctuation goes inside the formula's span, so that no line begins with a comma.
         body=re.sub(r"</math></span>([,.:;)])", r"</math>\1</span>", body),
     )
 
@@ -68,7 +69,7 @@ def _caption(image: Token) -> list[Token]:
     return [opening, *(image.children or ()), Token("caption_close", "span", -1)]
 
 
-def _embedded(name: str, assignment_folder: AssignmentFolder, plots: dict[str, Plot]) -> str:
+def _data_url(name: str, assignment_folder: AssignmentFolder, plots: dict[str, Plot]) -> str:
     if plot := plots.get(name.removesuffix(".png")):
         kind, data = "image/png", _figure(plot, assignment_folder)
     elif (assignment_folder.path / name).is_file():
@@ -85,6 +86,7 @@ def _embedded(name: str, assignment_folder: AssignmentFolder, plots: dict[str, P
 
 
 def _figure(plot: Plot, assignment_folder: AssignmentFolder) -> bytes:
+    """The plot as a PNG, drawn from the reference's answers or taken from the cache."""
     programs = Programs(assignment_folder)
     sources = [
         *sorted(assignment_folder.path.glob("*.py")),

@@ -27,6 +27,7 @@ def translate_lesson(markdown: str, translate: Translate) -> str:
 
 
 def translate_stub(source: str, translate: Translate) -> str:
+    """`source` with the prose of its docstrings translated."""
     lines = source.split("\n")
     nodes = [node for node in ast.walk(ast.parse(source)) if isinstance(node, _DOCUMENTED)]
     docstrings = [node.body[0] for node in nodes if ast.get_docstring(node)]
@@ -52,9 +53,11 @@ def _docstring(found: re.Match[str], translate: Translate) -> str:
 
 
 def _rewrapped(paragraph: str, translate: Translate, start: str, indent: str) -> str | None:
+    """A docstring's paragraph translated and wrapped, or None if it has no translation."""
     message = _one_line(paragraph)
     if (text := translate(message)) == message:
         return None
+    # A null stands for each space in a code span, so that no line breaks inside one.
     unbroken = re.sub(r"`[^`]*`", lambda span: span[0].replace(" ", "\0"), text)
     filled = textwrap.fill(
         re.sub(r'"$|"(?="")', r'\\"', unbroken),  # or it would end the docstring

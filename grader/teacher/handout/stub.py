@@ -22,6 +22,7 @@ def read_stub(assignment_folder: AssignmentFolder) -> str:
 
 
 def as_notebook(stub: str, assignment: Assignment, *, with_plots: bool) -> str:
+    """The stub as a notebook's JSON: a cell for each step, and under it one that checks it."""
     cells = [*_cells(stub, assignment), *[_code("neurograde.plot()")] * with_plots]
     notebook = {
         "cells": [

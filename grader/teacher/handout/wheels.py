@@ -1,52 +1,84 @@
-"""The wheels that travel to students and CI services, since the kit is not on PyPI."""
+"""The wheels that travel to students and CI services, since the kit is not on PyPI.
 
+Uninstalling a wheel deletes its files even if another wheel has them too. So a hand-out is three
+wheels, each requiring the next:
+
+    practice   one assignment's checks and cases
+    command    the `neurograde` script, which is the only file that the full kit also installs
+    checker    the student's side of `grader`, in a folder that Python searches after the kit's
+"""
+
+import base64
 import hashlib
 import re
-import stat
 import tempfile
 from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipInfo
-
-from wheel.wheelfile import WheelFile
+from typing import NamedTuple
 
 import grader
 from grader.core.assignments import HANDED_OUT, KIT
 from grader.core.bank import store
 from grader.core.bank.model import Bank
+from grader.teacher.archives import zipped
 
-# What students get, inside `grader/`. No `teacher` folder is among these.
-_STUDENTS_FILES = (
-    "__*__.py", "plotting.py", "assignment/**/*", "core/**/*", "sandbox/**/*", "student/**/*",
-    "cli/*.py", "cli/student/**/*",
-)  # fmt: skip
+CHECKER = "neurograde_checker"
+_COMMAND = "neurograde_command"
+# pip looks this one up by name. No public index accepts a "+", so none can offer an impostor.
+_COMMAND_VERSION = "1+handout"
+_NOT_FOR_STUDENTS = {"teacher", "mistake.py", "strategies.py"}  # at any depth in `grader`
 _FOR_CHECKING = {
-    "charset-normalizer", "click", "ipython", "jsonschema", "msgspec", "numpy", "platformdirs",
-    "polib", "psutil", "py-landlock", "pyseccomp", "pywin32",
+    "charset-normalizer", "click", "jsonschema", "msgspec", "numpy", "platformdirs", "polib",
+    "psutil", "py-landlock", "pyseccomp", "pywin32",
 }  # fmt: skip
 _FOR_STUDYING = {"matplotlib", "pytest", "watchfiles"}
-_EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
 
 
-def write_checker(folder: Path, *, platform: str | None = None) -> Path:
-    """The student's side of the grader, as a wheel.
+class Wheel(NamedTuple):
+    filename: str
+    data: bytes
 
-    For an autograder, it also has that `platform`'s code, and requires only what a check needs.
-    """
-    patterns = list(_STUDENTS_FILES)
-    if platform:
-        patterns += ["teacher/platforms/bundle.py", f"teacher/platforms/{platform}/autograder.py"]
-    paths = [path for pattern in patterns for path in (KIT / "grader").glob(pattern)]
-    files = _contents(paths, KIT)
-    requirements = _requirements(_FOR_CHECKING if platform else _FOR_CHECKING | _FOR_STUDYING)
-    scripts = b"[console_scripts]\nneurograde = grader.cli:main\n"
+
+def installation_files(bank: Bank) -> dict[str, bytes]:
+    """A hand-out's wheels and its requirements.txt, by their paths in the hand-out."""
+    files = {f"{CHECKER}/{name}": data for name, data in _students_side().items()}
+    # Python reads .pth files in alphabetical order, and an editable kit's begins with "_".
+    files[f"{CHECKER}.pth"] = f"{CHECKER}\n".encode()
+    checker = _checker(files, _FOR_CHECKING | _FOR_STUDYING)
+    # Because of its requirement, pip installs it after removing any older checker's script.
+    command = _wheel(_COMMAND, _COMMAND_VERSION, {}, [CHECKER], "neurograde = grader.cli:main")
+    practice = _practice(bank)
+    # The command is not listed, so that `pip uninstall -r` leaves the kit its script.
+    listed = [f"./checker/{wheel.filename}" for wheel in (checker, practice)]
+    return {
+        **{f"checker/{wheel.filename}": wheel.data for wheel in (checker, command, practice)},
+        "requirements.txt": _lines([*listed, "--find-links checker"]),
+    }
+
+
+def autograder_wheel(platform: str) -> Wheel:
+    """The checker with one platform's autograder, for an environment that holds nothing else."""
+    platforms = KIT / "grader" / "teacher" / "platforms"
+    own = _contents([platforms / "bundle.py", platforms / platform / "autograder.py"], KIT)
+    return _checker(_students_side() | own, _FOR_CHECKING)
+
+
+def _students_side() -> dict[str, bytes]:
+    files = _contents((KIT / "grader").rglob("*"), KIT)
+    return {
+        name: data for name, data in files.items() if _NOT_FOR_STUDENTS.isdisjoint(name.split("/"))
+    }
+
+
+def _checker(files: Mapping[str, bytes], libraries: set[str]) -> Wheel:
+    declared = metadata.requires("neurograde") or []
+    requirements = [line for line in declared if re.split(r"[^\w-]", line)[0] in libraries]
     version = f"{grader.__version__}+{_digest(files, *requirements)}"
-    return _write(folder, "neurograde_checker", version, files, requirements, scripts)
+    return _wheel(CHECKER, version, files, requirements)
 
 
-def write_practice(bank: Bank, folder: Path) -> Path:
-    """One assignment's checks, cases and plots, without its reference."""
+def _practice(bank: Bank) -> Wheel:
     name = bank.assignment.name
     with tempfile.TemporaryDirectory() as root:
         target = Path(root, HANDED_OUT.name, name)
@@ -56,7 +88,7 @@ def write_practice(bank: Bank, folder: Path) -> Path:
         files = _contents(target.rglob("*"), Path(root))
     version = f"{grader.__version__}+b{bank.digest[:8]}.{_digest(files)}"
     distribution = re.sub(r"[^a-z0-9]+", "_", f"{HANDED_OUT.name}_{name}".lower())
-    return _write(folder, distribution, version, files)
+    return _wheel(distribution, version, files, [f"{_COMMAND}=={_COMMAND_VERSION}"])
 
 
 def _contents(paths: Iterable[Path], root: Path) -> dict[str, bytes]:
@@ -64,24 +96,18 @@ def _contents(paths: Iterable[Path], root: Path) -> dict[str, bytes]:
     return dict(sorted((path.relative_to(root).as_posix(), path.read_bytes()) for path in wanted))
 
 
-def _requirements(names: set[str]) -> list[str]:
-    declared = metadata.requires("neurograde") or []
-    return [line for line in declared if re.split(r"[^\w-]", line)[0] in names]
-
-
 def _digest(files: Mapping[str, bytes], *more: str) -> str:
     """Goes into the version, because pip keeps an installed wheel whose version is the same."""
     return "h" + hashlib.sha256(repr((files, more)).encode()).hexdigest()[:8]
 
 
-def _write(
-    folder: Path,
+def _wheel(
     name: str,
     version: str,
     files: Mapping[str, bytes],
-    requirements: Iterable[str] = (),
-    entry_points: bytes = b"",
-) -> Path:
+    requirements: Iterable[str],
+    *scripts: str,
+) -> Wheel:
     fields = [
         "Metadata-Version: 2.1",
         f"Name: {name}",
@@ -90,28 +116,21 @@ def _write(
         *(f"Requires-Dist: {line}" for line in requirements),
     ]
     info = f"{name}-{version}.dist-info"
-    described = {
+    members = {
         **files,
-        f"{info}/METADATA": "".join(f"{field}\n" for field in fields).encode(),
+        f"{info}/METADATA": _lines(fields),
         f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        f"{info}/entry_points.txt": entry_points,
+        f"{info}/entry_points.txt": _lines(["[console_scripts]", *scripts]),
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{name}-{version}-py3-none-any.whl"
-    with _Wheel(path, "w") as wheel:
-        for member, data in described.items():
-            wheel.writestr(member, data)
-    return path
+    record = [_record_line(path, data) for path, data in members.items()]
+    members[f"{info}/RECORD"] = _lines([*record, f"{info}/RECORD,,"])
+    return Wheel(f"{name}-{version}-py3-none-any.whl", zipped(members))
 
 
-class _Wheel(WheelFile):  # type: ignore[misc]
-    """The same bytes whenever it is written, down to the RECORD that it adds by itself."""
-
-    def writestr(self, name: str, data: bytes | str) -> None:
-        super().writestr(undated(name), data, ZIP_DEFLATED)
+def _record_line(path: str, data: bytes) -> str:
+    digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
+    return f'"{path}",sha256={digest},{len(data)}'
 
 
-def undated(name: str) -> ZipInfo:
-    member = ZipInfo(name, _EARLIEST_ZIP_TIME)
-    member.external_attr = (stat.S_IFREG | 0o644) << 16
-    return member
+def _lines(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,4 +1,4 @@
-"""What an autograder package holds beside its scripts."""
+"""Reading an autograder package's settings and banks. This file travels with the package."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ class PackageOptions(msgspec.Struct):
 
 
 def open_bundle(folder: Path) -> tuple[PackageOptions, Bank]:
-    """Its settings and its practice bank. Also sets the language."""
+    """The settings and practice bank of the package in `folder`. Also sets the language."""
     settings = msgspec.json.decode((folder / SETTINGS_FILE).read_bytes(), type=PackageOptions)
     practice = open_bank(folder / PRACTICE)
     i18n.use(settings.language, practice.folder.path)

@@ -6,7 +6,7 @@ from collections import Counter
 import polib
 import pytest
 
-from grader.cli.teacher.messages import kit_messages
+from grader.cli.teacher.catalogues import kit_messages
 from grader.core.i18n import LANGUAGES
 from tests.command import ROOT, neurograde
 

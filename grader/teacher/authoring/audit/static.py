@@ -1,37 +1,48 @@
-"""What can be checked by reading an assignment's files."""
+"""The part of the audit that needs no bank and no sandbox: do an assignment's files agree?"""
 
 import ast
 import doctest
 import inspect
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from grader.assignment import Step
-from grader.core.assignments import AssignmentFolder
+from grader.core.assignments import BUILT_IN, AssignmentFolder
+from grader.core.errors import InputError
+from grader.core.execution.source.outline import is_stub
 from grader.teacher.authoring.programs import Programs
 
 TOTAL_POINTS = 100
+_HANDED_OUT_FILES = ("checks.py", "plots.py")
+_PRIVATE_FILES = ("cases.py", "mistakes.py", "reference.py")
 _NOT_HANDED_OUT = re.compile(
-    r"(from|import) (\.|reference|exercises|hypothesis|grader\.strategies)"
+    r"(from|import) (\.|(reference|exercises|hypothesis|grader\.(mistake|strategies|teacher))\b)"
 )
+_FROM_A_BUILT_IN = re.compile(r"(from|import) (reference|exercises)\b")
+
+
+def require_sound(assignment_folder: AssignmentFolder) -> None:
+    """Refuse to publish an assignment that has faults. A stored bank has no files to audit."""
+    if not assignment_folder.stored_bank and (found := list(faults(assignment_folder))):
+        heading = f"{assignment_folder.name} fails its audit, so nothing was written."
+        raise InputError("\n".join([heading, *found]))
 
 
 def faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
+    """Each fault, as a sentence that names the file and the fix."""
     steps, programs = assignment_folder.assignment.steps.values(), Programs(assignment_folder)
     if (total := assignment_folder.assignment.max_score) != TOTAL_POINTS:
         yield f"checks.py: the points add up to {total}. Make them {TOTAL_POINTS}, bonus aside."
     yield from _import_faults(assignment_folder)
     yield from _assertion_faults(assignment_folder)
     stub = vars(assignment_folder.load(assignment_folder.path / "stub.py"))
+    yield from _stub_faults(assignment_folder)
     answers = stub | {step.name: programs.right(step.name) for step in steps}
     for step in steps:
         yield from _declaration_faults(step, programs)
         if step.name not in stub:
             yield f"stub.py: add the function `{step.name}`."
             continue
-        if "raise NotImplementedError" not in inspect.getsource(stub[step.name]):
-            yield f"stub.py: end `{step.name}` with `raise NotImplementedError`."
         for file, function in (("stub.py", stub[step.name]), ("the reference", answers[step.name])):
             if tuple(inspect.signature(function).parameters) != step.parameters:
                 yield f"{file}: `{step.name}` should take ({', '.join(step.parameters)})."
@@ -39,18 +50,41 @@ def faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
 
 
 def _import_faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
-    for path in filter(
-        Path.is_file, (assignment_folder.path / n for n in ("checks.py", "plots.py"))
-    ):
-        for node in ast.walk(ast.parse(path.read_bytes())):
+    is_built_in = assignment_folder.path.parent == BUILT_IN
+    for path in (assignment_folder.path / name for name in (*_HANDED_OUT_FILES, *_PRIVATE_FILES)):
+        if not path.is_file():
+            continue
+        for node in ast.walk(_parsed(assignment_folder, path.name)):
             line = ast.unparse(node) if isinstance(node, ast.Import | ast.ImportFrom) else ""
-            if _NOT_HANDED_OUT.match(line):
+            if path.name in _HANDED_OUT_FILES and _NOT_HANDED_OUT.match(line):
                 yield f"{path.name}: students get this file without the others. Remove `{line}`."
+            elif not is_built_in and _FROM_A_BUILT_IN.match(line):
+                yield (
+                    f"{path.name}: `{line}` reads the kit's files, not this folder's. "
+                    "Import those with a dot, as in `from . import reference as right`."
+                )
+
+
+def _stub_faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
+    for node in _parsed(assignment_folder, "stub.py").body:
+        if isinstance(node, ast.FunctionDef) and node.name in assignment_folder.assignment.steps:
+            last_line = ast.unparse(node.body[-1])
+            if not (is_stub(node) and last_line.startswith("raise NotImplementedError")):
+                yield (
+                    f"stub.py: end `{node.name}` with `raise NotImplementedError`, "
+                    "and put nothing but its docstring before that."
+                )
+
+
+def _parsed(assignment_folder: AssignmentFolder, name: str) -> ast.Module:
+    path = assignment_folder.path / name
+    with assignment_folder.author_errors():
+        return ast.parse(path.read_bytes(), path)
 
 
 def _assertion_faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
     """A property must assert, itself or through another function of the file."""
-    tree = ast.parse((assignment_folder.path / "checks.py").read_bytes())
+    tree = _parsed(assignment_folder, "checks.py")
     sources = {n.name: ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)}
     properties = {
         check.name for step in assignment_folder.assignment.steps.values() for check in step.checks

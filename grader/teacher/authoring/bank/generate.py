@@ -58,7 +58,8 @@ def search(
 
     set_hypothesis_home_dir(cache_folder() / "hypothesis")
     # Hypothesis mixes in literals from whatever local modules are imported, and has no setting
-    # for it. That would make a seed's cases depend on how the kit was installed.
+    # for it. That would make a seed's cases depend on how the kit was installed. These names are
+    # private, which is why pyproject.toml caps Hypothesis's version.
     scan, providers._get_local_constants = providers._get_local_constants, Constants
     try:
         with suppress(Enough):
@@ -68,7 +69,7 @@ def search(
 
 
 def draw_cases(cases: ModuleType, name: str, seed: str) -> list[bytes]:
-    """EXAMPLES distinct cases, or all that there are."""
+    """Distinct packed cases from the strategy `name`: EXAMPLES of them, or all that there are."""
     found: dict[bytes, None] = {}
 
     def keep(case: Any) -> None:

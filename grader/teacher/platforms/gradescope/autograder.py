@@ -43,10 +43,10 @@ def _results(source: Path, folder: Path) -> Entry:
     with sandboxed() as executor:
         require_safety(executor)
         # Practice first, so that nothing seen in the official run can turn up in what it shows.
-        trial = None if settings.show_official else grade(submission, practice, executor)
+        practice_report = None if settings.show_official else grade(submission, practice, executor)
         report = grade(submission, official, executor)
     print(f"Bank {report.bank.digest}, seed {report.bank.seed}; {report.confinement}")
-    if trial is None:
+    if practice_report is None:
         tests = list(_official_tests(report, "visible"))
         return {"score": report.score, "output": score_text(report), "tests": tests}
     # While any test is hidden, Gradescope hides the score too. The running time is left out
@@ -57,8 +57,8 @@ def _results(source: Path, folder: Path) -> Entry:
     )
     return {
         "score": report.score,
-        "output": f"{notice}\n{score_text(trial)}",
-        "tests": [*_official_tests(report, "after_published"), *_practice_tests(trial)],
+        "output": f"{notice}\n{score_text(practice_report)}",
+        "tests": [*_official_tests(report, "after_published"), *_practice_tests(practice_report)],
     }
 
 
@@ -74,7 +74,7 @@ def _practice_tests(report: Report) -> Iterator[Entry]:
 
 
 def _tests(report: Report, label: str) -> Iterator[Entry]:
-    """With their points in their names, where they count for nothing."""
+    """A test for each step. Its points are only in its name, so Gradescope does not add them."""
     for step in report.steps:
         yield {
             "name": f"{label}: {step.name} ({points_text(step)})",

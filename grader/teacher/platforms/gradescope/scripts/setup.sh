@@ -2,6 +2,8 @@
 # Installs the grader in a virtual environment. Gradescope needs the system's python3 left as it is.
 set -euo pipefail
 cd "$(dirname "$0")"
+# Gradescope may run a copy of this script from /autograder, above the unpacked zip.
+[ -f settings.json ] || cd source
 
 apt_install() {
     apt-get update
