@@ -20,7 +20,7 @@ def set_up(extras: str) -> None:
     """Install the kit, unless that was done since pyproject.toml last changed."""
     wanted = (ROOT / "pyproject.toml").read_bytes()
     stamp = ENVIRONMENT / f"installed{extras}"
-    if stamp.is_file() and stamp.read_bytes() == wanted:
+    if stamp.is_file() and stamp.read_bytes() == wanted and any(PROGRAMS.glob("neurograde*")):
         return
     print(f"Setting up {ENVIRONMENT} ...", file=sys.stderr)
     if not (ENVIRONMENT / "pyvenv.cfg").exists() or not any(PROGRAMS.glob("pip*")):

@@ -1,18 +1,19 @@
-"""Hand-outs, and a student's environment that has never seen the kit."""
+"""Hand-outs, and environments that have only what is installed in them, with no network."""
 
 import json
-import re
+import os
+import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
+from importlib import metadata
 from pathlib import Path
+from zipfile import Path as ZipPath
+
+from packaging.requirements import Requirement
 
 from tests.command import neurograde
-
-_NOT_A_STUDENTS = re.compile(
-    r"grader|exercises|reference|neurograde|_?hypothesis|babel|filelock|jinja2|markdown|.*\.pth"
-)
 
 
 def hand_out(assignment, destination, *options):
@@ -21,20 +22,51 @@ def hand_out(assignment, destination, *options):
     return destination
 
 
-def student_environment(folder):
-    """The `bin` of a bare venv, which borrows third-party packages so as to need no network."""
-    venv.create(folder, symlinks=True)
-    own = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
-    for package in Path(sysconfig.get_path("purelib")).iterdir():
-        if not _NOT_A_STUDENTS.match(package.name) and package.name != "__pycache__":
-            (own / package.name).symlink_to(package)
-    return folder / "bin"
+def student_environment(folder, libraries=("ipykernel",)):
+    """The folder of programs of a new venv. By default it has a kernel, to run notebooks with."""
+    venv.create(folder, symlinks=os.name != "nt")
+    programs = Path(sysconfig.get_path("scripts", "venv", {"base": str(folder)}))
+    lend(libraries, programs)
+    return programs
+
+
+def libraries_of(programs):
+    return Path(sysconfig.get_path("purelib", "venv", {"base": str(programs.parent)}))
+
+
+def lend(requirements, programs):
+    """Copy these libraries from our own environment, with all that they declare and no more."""
+    target = libraries_of(programs)
+    for requirement in map(Requirement, requirements):
+        applies = not requirement.marker or requirement.marker.evaluate({"extra": ""})
+        if not applies or any(metadata.distributions(name=requirement.name, path=[str(target)])):
+            continue
+        library = metadata.distribution(requirement.name)
+        for file in library.files:
+            if ".." not in file.parts and file.locate().is_file():
+                _link_or_copy(file.locate(), target / file)
+        lend(library.requires or (), programs)
+
+
+def _link_or_copy(source, target):
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        target.hardlink_to(source)
+    except OSError:  # on another drive
+        shutil.copy(source, target)
+
+
+def pip(programs, *arguments, cwd=None):
+    command = [sys.executable, "-m", "pip", "--python", programs.parent, "--quiet", *arguments]
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
 
 
 def install(handout, programs):
-    options = ["--quiet", "--no-index", "--no-compile", "--disable-pip-version-check"]
-    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
-    subprocess.run([*pip, "install", *options, "-r", "requirements.txt"], cwd=handout, check=True)
+    [checker] = handout.glob("checker/neurograde_checker-*.whl")
+    [info] = (path for path in ZipPath(checker).iterdir() if path.name.endswith(".dist-info"))
+    lend(metadata.PathDistribution(info).requires, programs)
+    pip(programs, "install", "--no-index", "--no-compile", "-r", "requirements.txt", cwd=handout)
 
 
 def written(text, **bodies):

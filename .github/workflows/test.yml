@@ -33,6 +33,7 @@ jobs:
           .venv/bin/ruff check
           .venv/bin/ruff format --check
           .venv/bin/mypy
+          .venv/bin/lint-imports
       - name: Audit the assignments
         if: runner.os == 'Linux'
         run: |

@@ -3,6 +3,7 @@
 import doctest
 import re
 from fractions import Fraction
+from functools import cache
 from importlib import import_module
 from io import BytesIO
 from pathlib import Path
@@ -17,7 +18,7 @@ from matplotlib.figure import Figure
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 import exercises
-from grader.assignment.values import Code
+from grader.assignment import Code
 from reference import hebb, perceptron
 
 NAMES = ["perceptron", "hebb"]
@@ -70,6 +71,16 @@ def drawn(name, plot, spoil=lambda result: result):
     figure = Figure()
     plot.draw(figure, code, str)
     return figure
+
+
+def pixels(figure):
+    figure.savefig(data := BytesIO(), format="rgba", dpi=30)
+    return data.getvalue()
+
+
+@cache
+def right_pixels(name, plot):
+    return pixels(drawn(name, plot))
 
 
 def reference_figure(name, plot_name):
@@ -213,7 +224,7 @@ def test_the_lesson_shows_every_figure(name):
 
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("weight", [0.0, np.nan])
-def test_figures_survive_wrong_code(name, weight):
+def test_figures_show_what_wrong_code_does(name, weight):
     def spoil(result):
         if isinstance(result, tuple):
             return tuple(map(spoil, result))
@@ -222,7 +233,8 @@ def test_figures_survive_wrong_code(name, weight):
         return [] if isinstance(result, list) else result
 
     for plot in figures(name):
-        drawn(name, plot, spoil).savefig(BytesIO(), dpi=30)
+        if plot.needs:
+            assert pixels(drawn(name, plot, spoil)) != right_pixels(name, plot), plot.name
 
 
 @pytest.mark.parametrize("name", NAMES)

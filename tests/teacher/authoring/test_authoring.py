@@ -1,10 +1,15 @@
 """A new assignment works as it stands, and its author's mistakes are named with their fix."""
 
+import re
 import shutil
 
 import pytest
 
-from tests.command import ROOT, neurograde, report_of
+from grader.core.assignments import find
+from grader.student import figures
+from grader.teacher.authoring.audit import static
+from grader.teacher.authoring.programs import Programs
+from tests.command import ROOT, neurograde, not_passed, report_of
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +28,44 @@ def test_a_new_assignment_passes_its_audit_and_grades(fresh):
 def test_the_example_passes_its_audit():
     result = neurograde("audit", ROOT / "examples" / "adaline", "--seeds", 1)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("original", ["perceptron", "hebb"])
+def test_a_copy_of_a_built_in_has_everything_and_imports_nothing_of_the_original(
+    tmp_path, original
+):
+    assert neurograde("new", "lab", "--from", original, cwd=tmp_path).returncode == 0
+    copy = find(str(tmp_path / "lab"))
+    assert copy.name == "lab"
+    assert list(static.faults(copy)) == []
+    assert len(Programs(copy).mistakes) == len(Programs(find(original)).mistakes)
+    assert (
+        figures.declared(copy, "PLOTS").keys() == figures.declared(find(original), "PLOTS").keys()
+    )
+    for file in ("cases.py", "mistakes.py"):
+        assert copy.load(copy.path / file).right.__file__ == str(copy.reference)
+    assert "`lab.py`" in (copy.path / "lesson.md").read_text(encoding="utf-8")
+    assert neurograde("catalogues", copy.path).stdout.count(": 0 of") == 2
+
+
+def test_a_copy_is_graded_by_its_own_reference(fresh, tmp_path):
+    copy = tmp_path / "lab"
+    assert neurograde("new", copy, "--from", fresh).returncode == 0
+    reference = copy / "reference.py"
+    reference.write_text(reference.read_text().replace("(values - np.min(values))", "(np.max(values) - values)"))  # fmt: skip
+    assert report_of(reference, "-a", copy)["score"] == 100
+    assert not_passed(report_of(fresh / "reference.py", "-a", copy))[0] == "rescale"
+
+
+def test_a_name_that_could_mean_a_folder_too_is_not_guessed_at(tmp_path):
+    (tmp_path / "hebb").mkdir()
+    (tmp_path / "hebb" / "checks.py").write_text("open('ran', 'w')")
+    work = ROOT / "reference" / "hebb.py"
+    result = neurograde("check", work, "-a", "hebb", cwd=tmp_path)
+    assert (result.returncode, "./hebb" in result.stderr) == (2, True)
+    built_in = re.search("Give (.*) for the installed one", result.stderr)[1]
+    assert report_of(work, "-a", built_in, cwd=tmp_path)["score"] == 100
+    assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("name", ["scaling", "hebb", "random", "lab 3"])
@@ -56,6 +99,8 @@ def test_a_name_that_cannot_be_used_is_refused(fresh, name):
         ("cases.py", "@st.composite", "ALWAYS = {'sample': []}\n@st.composite", "ALWAYS has `sample`"),
         ("mistakes.py", "right.spread", "right.sprad", "mistakes.py, line 17: AttributeError"),
         ("stub.py", "raise NotImplementedError\n", "pass\n", "end `spread` with `raise"),
+        ("stub.py", "raise NotImplementedError\n", "return 4\n    raise NotImplementedError\n", "end `spread` with `raise"),
+        ("mistakes.py", "from . import reference as", "from reference import hebb as unused\nfrom . import reference as", "reads the kit's files"),
         ("cases.py", "dict(values=", "dict(numbers=", "cases.py: `samples` needs the field `values`"),
         ("cases.py", "values=values", "values=values, f=abs", "pass it as Code"),
         ("cases.py", "assume(values.min() < values.max())", "pass", "not finite"),

@@ -3,6 +3,7 @@
 import ast
 import re
 import shutil
+import sys
 from zipfile import ZipFile
 
 import nbformat
@@ -70,6 +71,55 @@ def test_the_wheels_hold_nothing_of_the_instructors(fresh):
     secret = r"reference|mistake|strategies|cases\.py|shrink|build|teacher/"
     assert [name for name in names if re.search(secret, name)] == []
     assert "neurograde_practice/tiny/cases.bank" in names
+    assert "neurograde_checker/grader/student/notebook.py" in names
+
+
+@pytest.mark.parametrize("command", [["handout"], ["package", "gradescope"], ["package", "classroom50"]])  # fmt: skip
+def test_a_stub_that_contradicts_its_checks_is_not_published(author, tmp_path, command):
+    stub = author / "stub.py"
+    stub.write_text(stub.read_text().replace("mean(values)", "mean(values, count)"))
+    result = neurograde(*command, author, tmp_path / "out.zip")
+    assert (result.returncode, "`mean` should take (values)" in result.stderr) == (2, True)
+    assert not (tmp_path / "out.zip").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        (b'assignment = "tiny"\nlanguage = uk', "line 2"),
+        (b'language = "ua"', "one of en, uk, ru"),
+        (b"assignment = 1", "assignment"),
+        (b"\0\1\2", "not text"),
+    ],
+)
+def test_malformed_settings_are_refused_with_their_cause(folder, settings, cause):
+    (folder / "neurograde.toml").write_bytes(settings)
+    for words in (["-a", TINY], ["--help"]):
+        result = neurograde("check", *words, cwd=folder)
+        [line] = result.stderr.splitlines()
+        assert (result.returncode, "neurograde.toml" in line, cause in line) == (2, True, True)
+    assert neurograde("check", "-a", TINY, "--lang", "en", cwd=folder).returncode == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
+def test_settings_that_notepad_saved_are_read(folder, encoding):
+    (folder / "neurograde.toml").write_text('# мова\r\nlanguage = "uk"\r\n', encoding)
+    assert re.search("[а-я]", neurograde("check", "-a", TINY, cwd=folder).stdout)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a Windows user always has a profile")
+def test_a_user_with_no_home_can_check(folder):
+    homeless = (
+        "import os, pwd; os.environ.pop('HOME', 0); pwd.getpwuid = {}.__getitem__;"
+        "from grader.cli import main; main()"
+    )
+    before, env = contents(folder), {"NEUROGRADE_CACHE": "", "XDG_CACHE_HOME": ""}
+    command = [sys.executable, "-Pc", homeless]
+    assert (
+        report_of(TINY / "reference.py", "-a", TINY, command=command, cwd=folder, env=env)["score"]
+        == 100
+    )
+    assert contents(folder) == before
 
 
 def test_a_zip_holds_the_same_bytes_as_a_folder(fresh, tmp_path):

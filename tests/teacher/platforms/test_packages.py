@@ -62,12 +62,12 @@ def total(values):
 
 @pytest.fixture(scope="module")
 def image(tmp_path_factory):
-    """Gradescope's /autograder/source, once setup.sh has run."""
+    """Gradescope's /autograder/source, once a copy of setup.sh has run in /autograder."""
     folder = tmp_path_factory.mktemp("image")
     package("gradescope", TINY, folder / "autograder.zip", "--seed", 7)
     ZipFile(folder / "autograder.zip").extractall(source := folder / "source")
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    result = run("bash", source / "setup.sh", cwd=folder, env={"PATH": path})
+    result = run("bash", shutil.copy(source / "setup.sh", folder), cwd=folder, env={"PATH": path})
     assert result.returncode == 0, result.stderr
     [libraries] = source.glob("venv/lib/*/site-packages")
     (libraries / "offline.pth").write_text(sysconfig.get_path("purelib"))
@@ -115,6 +115,14 @@ def test_the_zip_has_executable_scripts_at_its_top(image):
     for name in ("setup.sh", "run_autograder"):
         assert archive.getinfo(name).external_attr >> 16 & 0o777 == 0o755
         assert archive.read(name).startswith(b"#!/usr/bin/env bash\n")
+
+
+def test_setup_also_runs_where_it_was_unpacked(image, tmp_path):
+    ZipFile(image.with_name("autograder.zip")).extractall(tmp_path / "source")
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    result = run("bash", "source/setup.sh", cwd=tmp_path, env={"PATH": path})
+    assert result.returncode == 0, result.stderr
+    assert any(tmp_path.glob("source/venv/lib/*/site-packages/grader"))
 
 
 @pytest.mark.parametrize("kind", WORK)
@@ -279,6 +287,6 @@ def test_an_official_bank_is_never_made_public(image, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("shellcheck"), reason="needs shellcheck")
 def test_shellcheck_passes_the_scripts():
-    scripts = ROOT / "grader" / "publish" / "scripts"
+    scripts = ROOT / "grader" / "teacher" / "platforms" / "gradescope" / "scripts"
     result = run("shellcheck", "setup.sh", "run_autograder", cwd=scripts, env={})
     assert result.returncode == 0, result.stdout
