@@ -44,13 +44,14 @@ def test_a_bank_follows_its_seed_and_its_files_and_nothing_else(tmp_path):
     assert digest(tmp_path / "a", "--seed", 1) != first
 
     folder = shutil.copytree(TINY, tmp_path / "copy")
-    cases = (folder / "cases.py").read_text()
-    # Left alone, Hypothesis would draw the literals of any imported module.
-    (folder / "numbers.py").write_text("LUCKY = [17, -23, 31, 3, 2]")
+    cases = (folder / "cases.py").read_text().replace("limit=9", "limit=900")
+    (folder / "cases.py").write_text(cases)
+    wider = digest(tmp_path / "a", assignment=folder)
+    assert wider != first
+    # Left alone, Hypothesis would draw the literals of any imported module, if they are over 100.
+    (folder / "numbers.py").write_text("LUCKY = [1700, -2300, 3100, 333, 222]")
     (folder / "cases.py").write_text(f"from . import numbers\n{cases}")
-    assert digest(tmp_path / "a", assignment=folder) == first
-    (folder / "cases.py").write_text(cases.replace("limit=9", "limit=8"))
-    assert digest(tmp_path / "a", assignment=folder) != first
+    assert digest(tmp_path / "a", assignment=folder) == wider
 
 
 def test_a_call_made_from_a_reply_is_not_recorded():
