@@ -6,13 +6,14 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
+from importlib import metadata
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
 from tests.command import ROOT, TINY, neurograde
+from tests.handouts import lend, libraries_of
 from tests.student.test_ci import NOISY, RIGHT, WRONG, commands
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="both services run Linux")
@@ -69,8 +70,11 @@ def image(tmp_path_factory):
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     result = run("bash", shutil.copy(source / "setup.sh", folder), cwd=folder, env={"PATH": path})
     assert result.returncode == 0, result.stderr
-    [libraries] = source.glob("venv/lib/*/site-packages")
-    (libraries / "offline.pth").write_text(sysconfig.get_path("purelib"))
+    programs = source / "venv" / "bin"
+    [checker] = metadata.distributions(
+        name="neurograde-checker", path=[str(libraries_of(programs))]
+    )
+    lend(checker.requires, programs)
     return source
 
 

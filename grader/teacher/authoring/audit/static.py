@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from grader.assignment import Step
 from grader.core.assignments import BUILT_IN, AssignmentFolder
 from grader.core.errors import InputError
-from grader.core.execution.source.outline import is_stub
 from grader.teacher.authoring.programs import Programs
 
 TOTAL_POINTS = 100
@@ -68,8 +67,8 @@ def _import_faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
 def _stub_faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
     for node in _parsed(assignment_folder, "stub.py").body:
         if isinstance(node, ast.FunctionDef) and node.name in assignment_folder.assignment.steps:
-            last_line = ast.unparse(node.body[-1])
-            if not (is_stub(node) and last_line.startswith("raise NotImplementedError")):
+            body = node.body[1:] if ast.get_docstring(node) else node.body
+            if len(body) != 1 or not ast.unparse(body[0]).startswith("raise NotImplementedError"):
                 yield (
                     f"stub.py: end `{node.name}` with `raise NotImplementedError`, "
                     "and put nothing but its docstring before that."
