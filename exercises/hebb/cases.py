@@ -10,8 +10,7 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from grader.assignment.results import close
-from grader.assignment.values import Code
+from grader.assignment import Code, close
 from grader.strategies import (
     OUTLYING_SEEDS,
     Fields,
@@ -273,6 +272,23 @@ def real_runs(draw: st.DrawFn) -> Fields:
         tolerance=draw(st.sampled_from([0.1, 0.03, 0.2])),
     )
     return capped(draw, case, longest=4)
+
+
+@st.composite
+def patterns_to_learn(draw: st.DrawFn) -> Fields:
+    """For `end_to_end`: positive weights, and patterns with an input that fires and one that never does."""
+    sizes = [draw(st.integers(2, 3)), *draw(st.lists(st.integers(1, 2), min_size=1, max_size=2))]
+    patterns = draw(whole_numbers(1, 2, draw(st.integers(1, 2)), sizes[0])) / 2
+    patterns[:, draw(st.integers(0, sizes[0] - 1))] = 0
+    return dict(
+        layers=[draw(whole_numbers(1, 4, *shape)) / 4 for shape in pairwise(sizes)],
+        x=patterns[0],
+        patterns=patterns,
+        rate=draw(st.sampled_from([0.5, 0.25])),
+        activation=TANH,
+        tolerance=0.01,
+        max_epochs=3,
+    )
 
 
 def network(*sizes: int) -> list[Floats]:

@@ -47,7 +47,7 @@ start = hebb.step(
 )
 
 
-@start.check("starts", points=3)
+@start.check("starts", points=2)
 def within_scale(initial_weights: Run, case: Case) -> None:
     """There is a matrix for each pair of layers, with weights within the scale."""
     for rng in (case.rng, case.other_rng):
@@ -61,7 +61,7 @@ def all_different(initial_weights: Run, case: Case) -> None:
     assert len(set(weights)) == len(weights)
 
 
-@start.check("starts", points=3)
+@start.check("starts", points=2)
 def drawn_from_rng(initial_weights: Run, case: Case) -> None:
     """The same seed gives the same weights, and another seed gives others."""
     first = flat(initial_weights(case))
@@ -161,7 +161,7 @@ squash = hebb.step(
         "denominator.",
     ],
 )
-squash.agrees("sums", "Gives the sigmoid of a number, from -500 to 500.", points=4)
+squash.agrees("sums", "Gives the sigmoid of a number, from -500 to 500.", points=3)
 squash.agrees("sum_vectors", "Gives the sigmoid of each element of an array.", points=2)
 squash.mistake(
     "sign-flipped", "The curve falls where it should rise. Look at the sign in the exponent."
@@ -183,8 +183,8 @@ layer = hebb.step(
         "For each column, multiply it by `pre` element by element, add up, and activate the sum.",
     ],
 )
-layer.agrees("small_layers", "Activates each neuron's weighted sum.", points=6)
-layer.agrees("real_layers", "Works for wide layers of real numbers.", points=4)
+layer.agrees("small_layers", "Activates each neuron's weighted sum.", points=5)
+layer.agrees("real_layers", "Works for wide layers of real numbers.", points=3)
 layer.mistake("transposed", TRANSPOSED)
 layer.mistake("no-activation", "The raw sums come back. What turns a sum into an output?")
 layer.mistake(
@@ -208,8 +208,8 @@ passing = hebb.step(
         "For each matrix, give the list's last entry to step 3, and append what comes out.",
     ],
 )
-passing.agrees("small_networks", "Lists every layer's outputs, the input first.", points=6)
-passing.agrees("deep_networks", "Works for deep networks of real numbers.", points=4)
+passing.agrees("small_networks", "Lists every layer's outputs, the input first.", points=5)
+passing.agrees("deep_networks", "Works for deep networks of real numbers.", points=3)
 passing.mistake("return-in-loop", RETURNS_EARLY)
 passing.mistake("input-left-out", "The list lacks its first entry. The input `x` is a layer too.")
 passing.mistake(
@@ -243,7 +243,7 @@ def learning_is_local(update: Run, case: Case) -> None:
 
 
 def add_rule_checks(step: Step, *, exact_points: int) -> None:
-    step.check("firing_layers", points=3)(grows_when_both_fire)
+    step.check("firing_layers", points=2)(grows_when_both_fire)
     step.check("firing_layers", points=1, invariant=True)(stays_when_silent)
     step.check("small_layers", points=1, invariant=True)(learning_is_local)
     step.agrees("small_layers", "Follows the rule, for negative outputs too.", points=exact_points)
@@ -282,7 +282,7 @@ plain_rule = hebb.step(
         "Use two loops, or NumPy's outer product, and add the table to the old weights.",
     ],
 )
-add_rule_checks(plain_rule, exact_points=5)
+add_rule_checks(plain_rule, exact_points=3)
 
 signal = hebb.step(
     "signal_hebb_update",
@@ -294,7 +294,7 @@ signal = hebb.step(
         "Make the table of products as in step 5, multiply it by the rate once, then add it.",
     ],
 )
-add_rule_checks(signal, exact_points=3)
+add_rule_checks(signal, exact_points=2)
 
 
 @signal.check("small_layers", points=1, invariant=True)
@@ -330,8 +330,8 @@ showing = hebb.step(
         "Call step 4 once. Then update each matrix by step 6, from outputs `k` and `k + 1`.",
     ],
 )
-showing.agrees("small_networks", "Updates every layer from one forward pass.", points=9)
-showing.agrees("deep_networks", "Works for deep networks of real numbers.", points=5)
+showing.agrees("small_networks", "Updates every layer from one forward pass.", points=8)
+showing.agrees("deep_networks", "Works for deep networks of real numbers.", points=4)
 showing.mistake("last-layer-only", "Only the last matrix changes. Every layer learns.")
 showing.mistake(
     "update-mid-pass",
@@ -352,8 +352,8 @@ settled = hebb.step(
         "Find the largest absolute difference, and ask whether it is at most the tolerance.",
     ],
 )
-settled.agrees("readings", "Is true only when no output has moved far, up or down.", points=5)
-settled.agrees("borderline_readings", "Allows the tolerance exactly, and no more.", points=3)
+settled.agrees("readings", "Is true only when no output has moved far, up or down.", points=4)
+settled.agrees("borderline_readings", "Allows the tolerance exactly, and no more.", points=2)
 settled.mistake(
     "signed-difference",
     "Changes in one direction go unnoticed. An output that falls has moved as much as one that "
@@ -391,8 +391,8 @@ training = hebb.step(
         "new reading for next time.",
     ],
 )
-training.agrees("restless_runs", "Uses every epoch while the outputs keep moving.", points=6)
-training.agrees("short_runs", "Stops in the very epoch that the outputs settle.", points=8)
+training.agrees("restless_runs", "Uses every epoch while the outputs keep moving.", points=4)
+training.agrees("short_runs", "Stops in the very epoch that the outputs settle.", points=7)
 
 
 @training.check("short_runs", points=2, invariant=True)
@@ -402,7 +402,7 @@ def stable_only_when_so(train: Run, case: Case) -> None:
     assert not stable or epochs in case.stable_epochs
 
 
-training.agrees("real_runs", "Works for longer runs with real numbers.", points=4)
+training.agrees("real_runs", "Works for longer runs with real numbers.", points=3)
 training.mistake(
     "never-stops", "Training always runs `max_epochs` epochs. What shows that it can stop sooner?"
 )
@@ -421,6 +421,9 @@ training.mistake(
 training.mistake(
     "last-epoch-success-missed",
     "Outputs that settle in the very last epoch are reported as unstable.",
+)
+training.mistake(
+    "update-lost", "The weights that a pattern has changed are thrown away, so nothing is learnt."
 )
 training.mistake("single-pass", "Only one epoch is run. Is a `return` indented too far?")
 training.mistake("epochs-counted-from-zero", "`epochs` is one too low when the outputs settle.")
@@ -448,6 +451,31 @@ training.mistake(
     "The loop ignores `max_epochs`, and runs on and on if the outputs do not settle.",
     signature=no_cap,
 )
+
+
+# End to end: does the network learn? How much, and for how long, is the steps' business.
+
+
+def firing_together_strengthens(result: object, case: Case, inputs: np.ndarray) -> None:
+    """In these cases every neuron fires, apart from any input that is always 0."""
+    parts = [result, *result] if isinstance(result, list) else []
+    found = [part for part in parts if fits(part, like_layers(case))]
+    assert found
+    first, *later = (np.array(new) - old for new, old in zip(found[0], case.layers, strict=True))
+    assert (first[inputs > 0] > 1e-6).all() and all((change > 1e-6).all() for change in later)
+    assert (np.abs(first[inputs == 0]) < 1e-9).all()
+
+
+@hebb.end_to_end(showing, "patterns_to_learn", points=10)
+def learns_a_pattern(present: Run, case: Case) -> None:
+    """Showing a pattern makes the weights grow between neurons that fire, and no others."""
+    firing_together_strengthens(present(case), case, case.x)
+
+
+@hebb.end_to_end(training, "patterns_to_learn", points=10)
+def learns_in_training(train: Run, case: Case) -> None:
+    """Training makes the weights grow between neurons that fire, and no others."""
+    firing_together_strengthens(train(case), case, case.patterns.sum(axis=0))
 
 
 # Bonus steps

@@ -10,6 +10,7 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from grader.assignment import Int64
 from grader.strategies import (
     OUTLYING_SEEDS,
     Fields,
@@ -32,7 +33,11 @@ many = st.one_of(st.integers(4, 12), st.integers(13, 40))
 thresholds = st.sampled_from([0.5, 0.0, 1.0, -0.5, 0.25, -1.0, 1.5])
 exact_rates = st.sampled_from([0.5, 0.25, 1.0, 0.125, 2.0])
 real_rates = st.sampled_from([0.1, 0.3, 0.05, 0.7, 1.3])
-outcomes = st.fixed_dictionaries({"target": bit, "out": bit})
+# A target that `run_epoch` takes from its array and passes on is one of NumPy's integers.
+target_types = st.sampled_from([int, Int64])
+outcomes = st.fixed_dictionaries(
+    {"target": st.sampled_from([0, 1, Int64(0), Int64(1)]), "out": bit}
+)
 
 
 @st.composite
@@ -68,7 +73,7 @@ def one_card(
     """A card for the steps that do not loop, with the threshold at an offset from its sum."""
     target, out = draw(st.sampled_from([(1, 0), (0, 1), (1, 0), (0, 1), (0, 0), (1, 1)]))
     threshold = right.net_input(weights, x) + draw(st.sampled_from(offsets))
-    direction = right.correction(target, out)
+    target, direction = draw(target_types)(target), right.correction(target, out)
     return dict(
         weights=weights, x=x, threshold=threshold, target=target, out=out, rate=rate,
         direction=direction,
@@ -111,6 +116,7 @@ def exact_card(draw: st.DrawFn) -> Fields:
     weights, threshold = draw(fractions(grain, n, limit=1)), draw(thresholds)
     x = draw(st.one_of(bits(n), fractions(2, n)))
     target = right.predict(weights, x, threshold) ^ (draw(st.integers(0, 3)) < 3)
+    target = draw(target_types)(target)
     return dict(weights=weights, x=x, target=target, threshold=threshold, rate=draw(exact_rates))
 
 
@@ -264,6 +270,38 @@ def converging_rates(draw: st.DrawFn) -> Fields:
 def mixed_rates(draw: st.DrawFn) -> Fields:
     case = draw(small_tables())
     return case | dict(rates=draw(st.permutations([case["rate"], *draw(rate_lists)[1:]])))
+
+
+# For `end_to_end`. No sum can tie with these thresholds, and the caps leave room for a neuron that
+# learns at another rate, or by smaller steps, than it should.
+off_thresholds = st.sampled_from([0.5, 0.0, 1.0, -0.5]).map(lambda level: level + 2.0**-9)
+
+
+@st.composite
+def cards_to_learn(draw: st.DrawFn) -> Fields:
+    """A card of 0s and 1s that the neuron gets wrong."""
+    n = draw(st.integers(2, 3))
+    weights, x, threshold = draw(fractions(4, n, limit=1)), draw(bits(n)), draw(off_thresholds)
+    x[draw(st.integers(0, n - 1))] = 1
+    target = 1 - right.predict(weights, x, threshold)
+    rate = draw(st.sampled_from([0.5, 0.25]))
+    return dict(
+        weights=weights, x=x, target=target, threshold=threshold, rate=rate, max_corrections=100
+    )
+
+
+@st.composite
+def tables_to_learn(draw: st.DrawFn) -> Fields:
+    """AND, OR and the like, with a bias column, from weights that get some card wrong."""
+    inputs = right.add_bias(_AND[draw(st.permutations(range(4)))])
+    plane = draw(st.sampled_from([[1, 1, -1.5], [1, 1, -0.5], [1, -1, -0.5], [-1, 0, 0.5]]))
+    case = dict(
+        weights=draw(fractions(4, 3, limit=1)), inputs=inputs,
+        targets=(inputs @ plane > 0).astype(np.int64), threshold=draw(off_thresholds),
+        rate=draw(st.sampled_from([0.5, 0.25])), max_corrections=20, max_epochs=40,
+    )  # fmt: skip
+    assume(history_of(case, 1) != [0])
+    return case
 
 
 def table(weights: list[float], inputs: Floats, targets: list[int], **fields: object) -> Fields:

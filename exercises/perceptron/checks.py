@@ -4,7 +4,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from grader.assignment import Array, Assignment, Case, Code, Loop, Many, Maybe, Run, Seen, close
+from grader.assignment import (
+    Array,
+    Assignment,
+    Case,
+    Code,
+    Loop,
+    Many,
+    Maybe,
+    Run,
+    Seen,
+    close,
+    fits,
+)
 
 perceptron = Assignment("perceptron")
 SLACK = 1e-12
@@ -34,7 +46,7 @@ def within_spread(initial_weights: Run, case: Case) -> None:
         assert np.abs(weights - case.centre).max() <= case.spread + SLACK
 
 
-@start.check("starts", points=2)
+@start.check("starts", points=1)
 def all_different(initial_weights: Run, case: Case) -> None:
     """No two weights are equal."""
     assert len(set(initial_weights(case).tolist())) == case.n
@@ -133,7 +145,7 @@ net = perceptron.step(
 )
 net.agrees("binary_cards", "Sums the weights on the inputs that are 1.", points=2)
 net.agrees("signed_cards", "Weighs negative and fractional inputs too.", points=2)
-net.agrees("wide_cards", "Works for many real inputs, with no rounding.", points=2)
+net.agrees("wide_cards", "Works for many real inputs, with no rounding.", points=1)
 net.mistake("plus-for-times", "Each weight is added to its input. A weight should scale its input.")
 net.mistake(
     "first-term-only",
@@ -160,7 +172,7 @@ fire = perceptron.step(
         "Give 1 when `net` is at least `threshold`, and 0 in every other case.",
     ],
 )
-fire.agrees("clear_sums", "Fires above the threshold, and not below it.", points=3)
+fire.agrees("clear_sums", "Fires above the threshold, and not below it.", points=2)
 fire.agrees("borderline_sums", "Fires on a tie, and not a hair below it.", points=2)
 fire.mistake(
     "strict-threshold",
@@ -198,7 +210,7 @@ output = perceptron.step(
     ],
 )
 output.agrees("binary_cards", "Answers 0/1 cards, ties included.", points=2)
-output.agrees("signed_cards", "Answers cards with negative and fractional inputs.", points=2)
+output.agrees("signed_cards", "Answers cards with negative and fractional inputs.", points=1)
 output.agrees("wide_cards", "Answers cards with many real inputs.", points=1)
 output.mistake(
     "no-step", "The weighted sum comes back as it is. What turns that sum into a 0 or a 1?"
@@ -217,7 +229,7 @@ direction = perceptron.step(
         "Compare your table of four answers with the difference between target and output.",
     ],
 )
-direction.agrees("outcomes", "Gives the right direction in all four cases.", points=4)
+direction.agrees("outcomes", "Gives the right direction in all four cases.", points=3)
 REVERSED = "The correction goes the wrong way. Should a neuron that is too passive go up or down?"
 UNSIGNED = "Both kinds of error push the same way. An over-excited neuron needs a lower sum."
 MEDDLING = "A right answer is corrected too. The perceptron learns only from its mistakes."
@@ -238,10 +250,10 @@ update = perceptron.step(
         "Work out that change for every position, add it to the old weight, and return them all.",
     ],
 )
-update.agrees("binary_cards", "Follows the rule on 0/1 inputs.", points=4)
+update.agrees("binary_cards", "Follows the rule on 0/1 inputs.", points=3)
 
 
-@update.check("binary_cards", points=3)
+@update.check("binary_cards", points=2)
 def only_ones_move(update_weights: Run, case: Case) -> None:
     """On 0/1 inputs only the weights on ones move, in the direction of the error."""
     change = update_weights(case) - case.weights
@@ -292,8 +304,8 @@ card = perceptron.step(
         "and count.",
     ],
 )
-card.agrees("easy_cards", "Leaves a right card alone, and corrects a wrong one.", points=3)
-card.agrees("learnable_cards", "Corrects until the card is right, and counts.", points=4)
+card.agrees("easy_cards", "Leaves a right card alone, and corrects a wrong one.", points=2)
+card.agrees("learnable_cards", "Corrects until the card is right, and counts.", points=3)
 
 
 @card.check("learnable_cards", points=2)
@@ -303,7 +315,7 @@ def learnt_card_is_right(learn_card: Run, case: Case) -> None:
     assert (case.x @ weights >= case.threshold) == case.target
 
 
-card.agrees("capped_cards", "Stops at the cap, even on a card that cannot be learnt.", points=4)
+card.agrees("capped_cards", "Stops at the cap, even on a card that cannot be learnt.", points=3)
 card.agrees("real_cards", "Learns cards with many real inputs.", points=2)
 
 
@@ -356,8 +368,8 @@ epoch = perceptron.step(
         "Go through rows and targets together, learn each card, keep its weights, total its count.",
     ],
 )
-epoch.agrees("small_tables", "Learns each card in turn, and totals the corrections.", points=8)
-epoch.agrees("real_tables", "Works for larger tables of real inputs.", points=4)
+epoch.agrees("small_tables", "Learns each card in turn, and totals the corrections.", points=6)
+epoch.agrees("real_tables", "Works for larger tables of real inputs.", points=3)
 epoch.mistake(
     "batch-update",
     "Every card starts from the epoch's first weights, and the changes are added at the end. Each "
@@ -366,7 +378,7 @@ epoch.mistake(
 epoch.mistake("return-in-loop", RETURNS_EARLY)
 epoch.mistake("update-lost", "The weights that one card has learnt are not passed on.")
 epoch.mistake(
-    "last-card-decides", "Only the last card's corrections are counted. The total is due."
+    "last-card-decides", "Only the last card's corrections are counted. It should be the total."
 )
 epoch.mistake(
     "cards-not-corrections",
@@ -396,7 +408,7 @@ training = perceptron.step(
 )
 
 
-@training.check("separable_tables", points=6)
+@training.check("separable_tables", points=4)
 def converges(train: Run, case: Case) -> None:
     """Training converges on separable data, and ends with every card right."""
     weights, history = train(case)
@@ -411,7 +423,7 @@ def within_mistake_bound(train: Run, case: Case) -> None:
     assert sum(history) <= case.bound
 
 
-@training.check("inseparable_tables", points=2, invariant=True)
+@training.check("inseparable_tables", points=1, invariant=True)
 def no_false_success(train: Run, case: Case) -> None:
     """Training never reports success on inseparable data, such as XOR."""
     _, history = train(case)
@@ -419,7 +431,7 @@ def no_false_success(train: Run, case: Case) -> None:
 
 
 training.agrees(
-    "small_tables", "Stops after a clean epoch or at the cap, with its history.", points=5
+    "small_tables", "Stops after a clean epoch or at the cap, with its history.", points=4
 )
 training.agrees("separable_tables", "Takes the right path to a solution.", points=2)
 training.agrees("inseparable_tables", "Uses every epoch when there is no solution.", points=2)
@@ -448,6 +460,10 @@ training.mistake(
     signature=no_epoch_cap,
 )
 training.mistake("return-in-loop", RETURNS_EARLY)
+training.mistake(
+    "update-lost",
+    "The weights that an epoch has learnt are thrown away, so the next one starts from the old ones.",
+)
 training.mistake("one-epoch-short", "Training gives up one epoch before `max_epochs`.")
 training.mistake("one-epoch-extra", "Training runs one epoch more than `max_epochs` allows.")
 training.mistake(
@@ -471,7 +487,7 @@ bias = perceptron.step(
         "Make a column of ones, one for each row, and join it on at the right.",
     ],
 )
-bias.agrees("small_tables", "Adds a last column of ones.", points=3)
+bias.agrees("small_tables", "Adds a last column of ones.", points=2)
 bias.agrees("real_tables", "Keeps real inputs as they are.", points=1)
 bias.mistake("bias-first", "The ones come first. Here the bias is the last column.")
 bias.mistake("bias-of-zeros", "The new column is all zeros, so its weight could never act.")
@@ -489,15 +505,15 @@ rates = perceptron.step(
         "For each rate, train a fresh copy of the weights. Total the history only if it ends in 0.",
     ],
 )
-rates.agrees("converging_rates", "Totals each rate's corrections, from the same start.", points=6)
-rates.agrees("mixed_rates", "Gives None for just those rates that do not converge.", points=5)
+rates.agrees("converging_rates", "Totals each rate's corrections, from the same start.", points=5)
+rates.agrees("mixed_rates", "Gives None for just those rates that do not converge.", points=4)
 rates.mistake(
     "weights-carried-over",
     "Each rate starts from the weights that the last one ended with. Does one of your functions "
     "change the array in place?",
 )
 rates.mistake("return-in-loop", RETURNS_EARLY)
-rates.mistake("epochs-for-corrections", "It counts epochs. The number of corrections is due.")
+rates.mistake("epochs-for-corrections", "It counts epochs. It should count corrections.")
 rates.mistake(
     "success-assumed",
     "There is a total even where training did not converge. How does the history show success?",
@@ -507,3 +523,29 @@ rates.mistake(
     "A run that succeeds in its very last epoch gets None. Judge by how the history ends, not by "
     "its length.",
 )
+
+
+# End to end: does the neuron learn? Ties, counts and histories are the steps' business.
+
+
+def weights_in(result: object, case: Case) -> np.ndarray:
+    """The weights, wherever in the result they are, and whether as a row or as a column."""
+    n = len(case.weights)
+    parts = [*result, result] if isinstance(result, list) else []
+    found = [part for part in parts if fits(part, Array(n)) or fits(part, Array(n, 1))]
+    assert found
+    return np.ravel(found[0])
+
+
+@perceptron.end_to_end(card, "cards_to_learn", points=10)
+def learns_a_card(learn_card: Run, case: Case) -> None:
+    """The neuron learns a card that it got wrong."""
+    weights = weights_in(learn_card(case), case)
+    assert (case.x @ weights >= case.threshold) == case.target
+
+
+@perceptron.end_to_end(training, "tables_to_learn", points=10)
+def learns_separable_cards(train: Run, case: Case) -> None:
+    """Training on separable cards ends with every card right."""
+    weights = weights_in(train(case), case)
+    assert ((case.inputs @ weights >= case.threshold) == case.targets).all()

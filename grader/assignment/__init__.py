@@ -7,13 +7,14 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from grader.assignment.results import Array, Form, Many, Maybe, close, fits
-from grader.assignment.values import Code, Plain, pack_call, unpack
+from grader.assignment.values import Code, Int64, Plain, pack_call, unpack
 
 __all__ = [
     "Array",
     "Assignment",
     "Case",
     "Code",
+    "Int64",
     "Loop",
     "Many",
     "Maybe",
@@ -22,6 +23,8 @@ __all__ = [
     "close",
     "fits",
 ]
+
+END_TO_END = "end_to_end"
 
 Case = SimpleNamespace
 # The step under test. `run(case, rate=1.0)` calls it with the case's fields, one replaced.
@@ -130,11 +133,23 @@ class Step:
 class Assignment:
     name: str
     steps: dict[str, Step] = field(default_factory=dict)
+    # The stages of `end_to_end`. Each is one of the steps again, with a single check.
+    stages: dict[str, Step] = field(default_factory=dict)
 
     @property
     def max_score(self) -> int:
         """The points for a flawless submission, without its bonus steps."""
-        return sum(step.points for step in self.steps.values() if not step.bonus)
+        return sum(step.points for step in self.checked.values() if not step.bonus)
+
+    @property
+    def checked(self) -> dict[str, Step]:
+        """The steps and the stages, by the names that a bank keeps their cases under."""
+        return self.steps | {f"{END_TO_END} {name}": step for name, step in self.stages.items()}
+
+    @property
+    def graded_names(self) -> list[str]:
+        """The names of a report's step records, in order."""
+        return [*self.steps, *[END_TO_END] * bool(self.stages)]
 
     def step(
         self,
@@ -151,6 +166,24 @@ class Assignment:
             raise TypeError('give the parameters as one string, such as "weights, x"')
         if isinstance(hints, str):
             raise TypeError("give the hints as a list, even if there is only one")
+        if name == END_TO_END:
+            raise ValueError(f"the name {END_TO_END} is taken; see `Assignment.end_to_end`")
         names = tuple(parameters.replace(",", " ").split())
         self.steps[name] = Step(name, names, returns, hints, bonus, loop)
         return self.steps[name]
+
+    def end_to_end(self, step: Step, cases: str, *, points: int) -> Callable[[Property], Property]:
+        """Add a headline property, which is judged on the code as it stands, with nothing mended.
+
+        It gets the step's result in whatever form that came, so that it can be lenient.
+        """
+
+        def add(body: Property) -> Property:
+            if body.__name__ in self.stages:
+                raise ValueError(f"{END_TO_END} already has a check {body.__name__}; rename one")
+            stage = self.stages[body.__name__] = Step(
+                step.name, step.parameters, object, (), False, None
+            )
+            return stage.check(cases, points=points)(body)
+
+        return add

@@ -11,7 +11,7 @@ from grader.assignment.values import Plain, plain
 RELATIVE_TOLERANCE = 1e-9
 ABSOLUTE_TOLERANCE = 1e-12
 
-# float, int, bool, an Array, Many or Maybe, or a tuple or list of forms
+# float, int, bool, an Array, Many or Maybe, a tuple or list of forms, or `object` for any
 Form = Any
 
 
@@ -42,6 +42,8 @@ class MalformedError(ValueError):
 
 def coerce(value: Plain, form: Form) -> Any:
     """`value` in the types that `form` declares."""
+    if form is object:
+        return value
     if isinstance(form, Array):
         return _array(value, form.shape)
     if isinstance(form, Maybe):

@@ -14,7 +14,7 @@ MAX_DEPTH = 5
 _MAX_LENGTH = 10**6
 Plain = Any  # None, numbers, and lists of those; a string describes anything else
 
-_ARRAY, _CODE = 1, 2
+_ARRAY, _CODE, _INT64 = 1, 2, 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,16 @@ class Code:
         return eval(_compiled(self.source), {"np": np})
 
 
+class Int64(int):
+    """An argument that reaches the step as a `np.int64`, as an item of an integer array would."""
+
+    def value(self) -> np.int64:
+        return np.int64(self)
+
+    def __repr__(self) -> str:
+        return f"np.int64({int(self)})"
+
+
 @cache
 def _compiled(source: str) -> CodeType:
     return compile(source, "<argument>", "eval")
@@ -37,12 +47,16 @@ def _to_extension(value: Any) -> Any:
         return msgspec.msgpack.Ext(_ARRAY, pack((value.dtype.str, value.shape, value.tobytes())))
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, Int64):
+        return msgspec.msgpack.Ext(_INT64, pack(int(value)))
     raise TypeError(f"a {type(value).__name__} is not data; pass it as Code('...')")
 
 
 def _from_extension(code: int, data: memoryview) -> Any:
     if code == _CODE:
         return Code(str(data, "utf-8"))
+    if code == _INT64:
+        return Int64(unpack(data))
     dtype, shape, content = unpack(data)
     return np.ndarray(shape, dtype, content).copy()
 
@@ -65,7 +79,7 @@ def pack_case(case: dict[str, Any]) -> bytes:
 
 def fresh_arguments(call: bytes) -> list[Any]:
     """New objects for one call, which the function may change as it likes."""
-    return [item.value() if type(item) is Code else item for item in unpack(call)]
+    return [item.value() if type(item) in (Code, Int64) else item for item in unpack(call)]
 
 
 def plain(value: Any, depth: int = MAX_DEPTH) -> Plain:

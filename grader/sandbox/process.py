@@ -13,13 +13,16 @@ from grader.core.execution import limits
 from grader.core.execution.messages import (
     Confinement,
     Failure,
+    Load,
     Reply,
+    SourceLine,
 )
 from grader.sandbox import scratch
 from grader.sandbox.channel import BadFrameError, Channel, decode_reply
 from grader.sandbox.launcher import Launcher, kill
 from grader.sandbox.watchdog import Watchdog
 
+_MAX_ANSWER_SIZE = 16 * limits.MEGABYTE
 _TRACE_LINE = re.compile(rb'File "<submission (\d{1,4})>", line (\d{1,8})')
 
 
@@ -55,17 +58,40 @@ class Process:
         self._watchdog = Watchdog(self._pid, launcher.scratch)
         self._watchdog.start()
 
-    def begin_step(self) -> None:
-        """Renew the limits that count a step's calls together."""
-        self._watchdog.steps += 1
+    def ask(self, request: Any, answer_type: Any, seconds: float) -> Any:
+        """Send a request that has a single answer, and wait for that."""
+        self.send(request, seconds)
+        frame = self.frame(_MAX_ANSWER_SIZE)
+        self.rest()
+        try:
+            return msgspec.msgpack.decode(frame, type=answer_type)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise WorkerLostError(Failure("bad-reply")) from None
+
+    def load(self, request: Load) -> tuple[SourceLine | None, Failure | None]:
+        """Load the program. If that ends the worker, say at which statement, and how."""
+        self._watchdog.steps += 1  # renews the limits that count a step's calls together
         self._room = limits.STEP_REPLIES_SIZE
+        self.send(request, limits.CALL_SECONDS)
+        statement = None
+        while True:
+            match self.reply():
+                case Reply([int(file), int(line)], None):
+                    statement = file, line
+                case Reply(failure=failure):
+                    self.rest()
+                    return statement, failure
 
     def send(self, request: Any, seconds: float) -> None:
         """Send a request, each of whose replies may take `seconds`."""
-        self._watchdog.replies += 1
-        self._watchdog.allowance = seconds
+        self.expect(seconds)
         with suppress(OSError):  # a dead worker shows when its reply is due
             self._channel.send(request)
+
+    def expect(self, seconds: float) -> None:
+        """More replies are owed, and each may take `seconds`."""
+        self._watchdog.replies += 1
+        self._watchdog.allowance = seconds
 
     def rest(self) -> None:
         """No reply is owed now."""

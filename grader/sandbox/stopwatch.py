@@ -6,8 +6,8 @@ import traceback
 from collections.abc import Callable
 from types import FrameType
 
+from grader.core.execution.messages import SourceLine
 from grader.core.execution.runtime.failures import place_of
-from grader.core.execution.source.compiled import SourceLine
 
 
 class Stopwatch:
@@ -20,12 +20,10 @@ class Stopwatch:
             signal.signal(signal.SIGPROF, self._tick)
 
     def start(self, seconds: float) -> None:
+        """Allow `seconds` of CPU time from now; 0 stops the watch."""
         self._at_half_time = None
         if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_PROF, seconds / 2, seconds / 2)
-
-    def stop(self) -> None:
-        self.start(0)
 
     def _tick(self, number: int, frame: FrameType | None) -> None:
         stack = list(traceback.walk_stack(frame))

@@ -10,7 +10,7 @@ from click import style
 from grader.assignment import Assignment
 from grader.core.files import cache_folder, write_atomically
 from grader.core.i18n import _
-from grader.core.report.feedback import step_feedback
+from grader.core.report.feedback import step_feedback, step_text
 from grader.core.report.record import Report
 from grader.core.report.terminal import WIDTH
 from grader.core.report.wording import location_text
@@ -23,12 +23,14 @@ def next_hint(report: Report, assignment: Assignment, folder: Path) -> str:
     if not (step := report.next_step):
         return "\n".join(nothing_to_fix(report))
     lines = [style(_("Hints for {step}").format(step=step.name), bold=True)]
-    crashed = step.counterexample and step.counterexample.location
+    place, crashed = step.faulty_line, step.counterexample and step.counterexample.location
     for role, text in step_feedback(step):
         if role == "diagnosis" or step.status == "waiting" or (crashed and role == "prose"):
             lines.append(style(_filled(text), fg="yellow"))
-    if crashed:
-        lines.append(printable(f"{location_text(crashed)}: {crashed.text}"))
+    if place:
+        lines.append(printable(f"{location_text(place)}: {place.text}"))
+    if step.name not in assignment.steps:  # `end_to_end` has no hints of its own
+        return "\n".join([*lines, step_text(step)])
     hints = assignment.steps[step.name].hints
     count = _count_one_more(f"{folder.resolve()} {assignment.name} {step.name}", len(hints))
     for number, hint in enumerate(hints[:count], start=1):

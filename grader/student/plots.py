@@ -12,7 +12,8 @@ from grader.core.errors import InputError
 from grader.core.execution.executor import Executor
 from grader.core.i18n import _
 from grader.core.judge.grade import grade
-from grader.core.judge.runner import Runner, runner_for
+from grader.core.judge.runner import Runner
+from grader.core.judge.survey import best_survey
 from grader.core.report.record import Report
 from grader.core.submission.source import Submission
 from grader.plotting import Plot
@@ -36,7 +37,9 @@ def pictures(
 ) -> Iterator[Picture]:
     wanted = _wanted(bank.folder, only)
     report = grade(submission, bank, executor)
-    runner = runner_for(submission.modules, list(bank.assignment.steps), executor)
+    runner = Runner.of(submission, bank.assignment, executor)
+    if outline := executor.outline(runner.program.source):
+        runner = best_survey(runner, outline, bank).runner
     for plot in wanted:
         yield _picture(plot, bank.folder, runner, _to_fix(plot, report))
 

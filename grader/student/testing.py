@@ -29,7 +29,7 @@ class Steps:
     @property
     def names(self) -> list[str]:
         try:
-            return list(self._open().assignment_folder.assignment.steps)
+            return self._open().assignment_folder.assignment.graded_names
         except InputError as error:
             problem = printable(str(error))
         pytest.exit(problem)
@@ -39,7 +39,7 @@ class Steps:
         if isinstance(report := self._report, str):
             pytest.fail(report, pytrace=False)
         step = next(step for step in report.steps if step.name == name)
-        if step.bonus and step.status == "not_attempted":
+        if step.is_goal_ahead or (step.bonus and step.status == "not_attempted"):
             pytest.skip(remark(step))
         if step.status != "passed":
             place = [f"({printable(location_text(step.location))})"] if step.location else []

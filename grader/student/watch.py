@@ -32,14 +32,13 @@ def watch(
     # A wrong path is a wrong call now, while later on it may be a save in progress.
     work = _work(workspace) if workspace.path.exists() else workspace.submission()
     saves = _saves(work_folder(workspace.path))
-    proven: set[bytes] = set()
     try:
         while True:
             if isinstance(work, str):
                 _show([work, _("Waiting for a save. Ctrl-C stops.")])
             else:
                 _announce()
-                report = grade(work, bank, executor, only=step, proven=proven)
+                report = grade(work, bank, executor, only=step)
                 _show(_screen(report, verbose=verbose or step is not None))
             for saved in saves:
                 shown, work = work, _work(workspace)
@@ -84,7 +83,7 @@ def _screen(report: Report, *, verbose: bool) -> list[str]:
 
 
 def _announce() -> None:
-    """An endless loop takes seconds to catch, and the old screen must not pass for the new."""
+    """A check can take a second or two, and the old screen must not pass for the new."""
     if sys.stdout.isatty():
         click.echo("\r" + _("Checking...").ljust(terminal.WIDTH), nl=False)
 

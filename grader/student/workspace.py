@@ -13,7 +13,7 @@ from grader.core.bank.model import Bank
 from grader.core.bank.store import open_stored
 from grader.core.errors import InputError
 from grader.core.i18n import _
-from grader.core.judge.grade import Shrink
+from grader.core.judge.explain import Shrink
 from grader.core.submission.load import infer_assignment, load
 from grader.core.submission.source import Submission
 from grader.core.text import decode

@@ -352,6 +352,11 @@ def one_epoch_called_all(*arguments: Any) -> Trained:
     return layers, 1 if stable else arguments[-1], stable
 
 
+@mistake("train", "update-lost")
+def starting_weights_returned(*arguments: Any) -> Trained:
+    return arguments[0], 1, True
+
+
 @mistake("train", "last-epoch-success-missed")
 def judged_by_count(*arguments: Any) -> Trained:
     layers, epochs, _ = right.train(*arguments)

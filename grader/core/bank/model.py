@@ -15,6 +15,7 @@ from grader.assignment.values import Plain, leaves, literal, unpack
 from grader.core.assignments import AssignmentFolder
 
 FORMAT = 1
+SMALL_SIDE = 3  # arrays up to this long are all equally easy to work by hand
 BROKEN = "broken"  # stands for a wrong program's answer where it raises
 
 
@@ -42,6 +43,9 @@ class Batch(Struct, dict=True):
 
     def case(self, index: int) -> Case:
         return Case(**unpack(self.cases[index]))
+
+    def calls_of(self, index: int) -> list[bytes]:
+        return self.calls[self.starts[index] : self.starts[index + 1]]
 
     def smallest(self, count: int) -> "Batch":
         starts = self.starts[: count + 1]
@@ -112,4 +116,4 @@ def size(call: bytes, answer: Plain) -> tuple[int, int]:
     side = max((n - (axis < len(s) - 1) for s in shapes for axis, n in enumerate(s)), default=0)
     side = max([side, *(len(item) - 1 for item in arguments if isinstance(item, list))])
     counts = sum(abs(leaf) for leaf in leaves(answer) if type(leaf) is int)
-    return max(side, 3), len(literal(arguments)) + len(repr(answer)) + 3 * counts
+    return max(side, SMALL_SIDE), len(literal(arguments)) + len(repr(answer)) + 3 * counts

@@ -4,10 +4,14 @@ MEGABYTE = 1024 * 1024
 
 CALL_SECONDS = 2.0  # of CPU time
 BRIEF_CALL_SECONDS = 0.2  # once the same code has been seen to hang
+ENDLESS_SECONDS = 0.1  # a `while` loop that is far past its count still gets this long
 COMPILE_SECONDS = 10.0
 STEP_SECONDS = 20.0
 IDLE_FACTOR = 2  # a step may be asleep for this many times a call's CPU limit
 STEP_WALL_SECONDS = 300.0
+
+TOP_LEVEL_ROUNDS = 2000  # of loops and calls in a top-level statement, until a step needs more
+CANDIDATES = 2500  # edits that are proposed for one failing step
 
 MEMORY = 384 * MEGABYTE  # beyond the interpreter and NumPy
 RECURSION_DEPTH = 4000

@@ -1,24 +1,28 @@
-"""What the grader and a sandboxed process say to each other."""
+"""What the judge and an executor say to each other. All of it is plain data."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from grader.core.execution import limits
-from grader.core.execution.source.compiled import SourceLine
+
+SourceLine = tuple[int, int]  # which of the submission's files, and the line in it
 
 # Nesting is spelt out so that the decoder itself refuses anything deeper.
 _Scalar = None | bool | int | float | Annotated[str, Meta(max_length=1000)]
 _Value = _Scalar | list[_Scalar | list[_Scalar | list[_Scalar | list[_Scalar | list[_Scalar]]]]]
+_Detail = Annotated[str, Meta(max_length=limits.DETAIL_LENGTH)]
 
 FailureKind = Literal[
     "raised", "syntax", "signature", "missing-package", "unloaded", "input", "exit", "forbidden",
-    "unfinished", "stub", "undefined", "recursion",
+    "unfinished", "stub", "undefined", "recursion", "endless",
     "timeout", "stuck", "memory", "crash", "disk", "bad-reply", "too-big", "uncompilable",
 ]  # fmt: skip
-# These end a batch, and the process with it.
-FATAL = {"recursion", "timeout", "stuck", "memory", "crash", "disk", "bad-reply", "too-big"}
+ENDS_THE_WORKER = {"timeout", "stuck", "memory", "crash", "disk", "bad-reply", "too-big"}
+FATAL = {"recursion", "endless", *ENDS_THE_WORKER}  # after these, no further call is made
 CarryStyle = Literal["fresh", "in-place", "lists"]
+# How soon a loop is taken for an endless one; see runtime/loops.py.
+Patience = Literal["full", "brief", "least"]
 
 
 class Confinement(Struct, frozen=True):
@@ -30,9 +34,30 @@ class Confinement(Struct, frozen=True):
     processes: bool
 
 
-class Compile(Struct, tag=True):
-    modules: list[tuple[str, str]]
-    steps: list[str]
+class Module(Struct, frozen=True, array_like=True):
+    name: str
+    text: str
+    cell_starts: tuple[int, ...] = ()  # in a notebook, the first line of each code cell
+
+
+class Edit(Struct, frozen=True, array_like=True):
+    """Names one of the small changes that are possible at one place in a submission.
+
+    It holds no code, so a worker cannot pass off a program of its own as an edit.
+    """
+
+    start: SourceLine  # of the top-level statement, or of a line that cannot be parsed
+    path: tuple[str | int, ...] | None  # the fields and indices down to a node; None for a line
+    number: int  # among the changes that are possible there
+
+
+class Source(Struct, frozen=True):
+    """A submission's text, and how to compile it."""
+
+    modules: tuple[Module, ...]  # the main file first
+    steps: tuple[str, ...]
+    edits: tuple[Edit, ...] = ()
+    quiet: bool = False  # leave out the statements that only show or log something
 
 
 class Substitutes(Struct, frozen=True):
@@ -43,38 +68,123 @@ class Substitutes(Struct, frozen=True):
     style: CarryStyle
 
 
-class Program(Struct, frozen=True):
-    """A compiled submission, and the changes with which to load it."""
+class Loading(Struct, frozen=True):
+    """How to run a submission's top-level statements."""
 
-    image: bytes
-    left_out: tuple[int, ...] = ()  # top-level statements that are not run
+    last_line: int | None = None  # of the main file; None stops once the steps have their names
+    patient: bool = False  # give each statement its full time, and not just a few loops
     substitutes: Substitutes | None = None
 
 
-class Load(Struct, tag=True):
-    program: Program
-    skip: dict[int, "Failure"]  # statements that an earlier process did not survive
+class Program(Struct, frozen=True):
+    source: Source
+    loading: Loading = Loading()
+    # Part of a search, in which the choice of calls hints at the answers. Nothing that such a
+    # program learns may reach one that is graded.
+    tentative: bool = False
 
 
 class Calls(Struct, tag=True):
     step: str
     calls: list[bytes]
-    seconds: float = limits.CALL_SECONDS
-    keep_printed: bool = False
+    patience: Patience = "full"
+    explain: bool = False  # keep what is printed, and suggest a name for a misspelt one
     reseed: bool = False  # random generators start afresh for each call
+    trace: bool = False  # say which other steps are called
+
+    @property
+    def seconds(self) -> float:
+        return limits.CALL_SECONDS if self.patience == "full" else limits.BRIEF_CALL_SECONDS
 
 
 class Failure(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):
     kind: FailureKind
-    detail: Annotated[str, Meta(max_length=limits.DETAIL_LENGTH)] = ""
+    detail: _Detail = ""
     place: SourceLine | None = None
 
 
-class Reply(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+class Remark(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):
+    """Something that a student should know, but that costs nothing."""
+
+    kind: Literal["showing-failed", "deprecated", "newer-python", "earlier-cell-counts"]
+    detail: _Detail
+    place: SourceLine
+
+
+class Reply(Struct, array_like=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
     value: _Value = None
     failure: Failure | None = None
     printed: Annotated[str, Meta(max_length=limits.PRINTED_BYTES)] = ""
+    remark: Remark | None = None
+    called: tuple[_Detail, ...] = ()
 
     @property
     def fatal(self) -> bool:
         return self.failure is not None and self.failure.kind in FATAL
+
+
+class Candidate(Struct, array_like=True, frozen=True):
+    """An edit that might mend a failing call."""
+
+    edit: Edit
+    distance: int  # from what the student wrote; 0 is the nearest
+    line: SourceLine
+
+
+class Change(Struct, frozen=True):
+    """What an edit did. Only the instructor may see `before` and `after`."""
+
+    line: SourceLine
+    kind: str  # the same for the same slip, wherever it is made
+    cause: str  # the id of a diagnosis, if the edit reveals one
+    before: str
+    after: str
+    operations: int  # how much work the student's function had in it already
+
+
+class Function(Struct):
+    place: SourceLine
+    last_line: int
+    parameters: list[str]
+    unused: list[str]
+    hides_another: bool
+    inside: str = ""  # the class or function that it is defined in, if any
+    is_method: bool = False
+
+
+class Outline(Struct):
+    """Facts about a source, worked out before any of it runs, so that the judge can trust them."""
+
+    functions: dict[str, Function] = {}
+    unreadable: list[SourceLine] = []
+    remarks: list[Remark] = []
+    # The values of `Loading.last_line` that differ in what they run, from the last step down.
+    endings: list[int] = []
+    runs_code: bool = False  # at the top level, beyond definitions, imports and literals
+    shows: bool = False  # a function has statements that only show or log something
+    changes: list[Change] = []  # one for each edit
+
+    def place_of(self, name: str) -> SourceLine | None:
+        return self.functions[name].place if name in self.functions else None
+
+
+# The requests that a worker answers, besides Calls.
+
+
+class Open(Struct, tag=True):
+    source: Source
+    describe: bool
+
+
+class Load(Struct, tag=True):
+    loading: Loading
+    skip: list[tuple[SourceLine, Failure]]  # statements that an earlier worker did not survive
+
+
+class Propose(Struct, tag=True):
+    calls: Calls
+
+
+class Try(Struct, tag=True):
+    edits: list[Edit]
+    calls: Calls

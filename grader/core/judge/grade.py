@@ -2,34 +2,49 @@
 
 import platform
 import time
-from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 import grader
-from grader.assignment import Check, Step
-from grader.core.bank.model import Bank, Waypoint
+from grader.assignment import END_TO_END, Check
+from grader.core.bank.model import Bank, StepBank
 from grader.core.errors import InputError
 from grader.core.execution.executor import Executor
+from grader.core.execution.messages import Outline
 from grader.core.i18n import _
-from grader.core.judge.explain import counterexample
-from grader.core.judge.marking import StepVerdict, mark_steps
-from grader.core.judge.notes import skipped_lines, step_notes
-from grader.core.judge.runner import Runner, runner_for
-from grader.core.judge.verdict import FailingCase
+from grader.core.judge import notes
+from grader.core.judge.explain import Explainer, Shrink
+from grader.core.judge.marking import Verdict, mark_steps
+from grader.core.judge.runner import Runner
+from grader.core.judge.survey import Survey, best_survey, survey
+from grader.core.judge.trial import try_step, try_until_failure
 from grader.core.report.record import (
     BankInfo,
     CheckReport,
     Counterexample,
+    Location,
+    Message,
     Report,
+    Slip,
+    Status,
     StepReport,
     SubmissionInfo,
+    message,
 )
+from grader.core.report.rubric import check_points, step_points
 from grader.core.report.wording import word
 from grader.core.submission.source import Submission
 
-# Finds a smaller failing case than the bank has, and the right path through it.
-Shrink = Callable[[Step, FailingCase, Bank, Runner], tuple[FailingCase, list[Waypoint]]]
+
+class Correction(NamedTuple):
+    """An edit that mends a step. It is for the instructor, and never goes into a report."""
+
+    step: str
+    location: Location
+    before: str
+    after: str
 
 
 def grade(
@@ -39,38 +54,55 @@ def grade(
     *,
     only: str | None = None,
     shrink: Shrink | None = None,
-    proven: set[bytes] | None = None,
 ) -> Report:
-    """`shrink` has Hypothesis minimise the first failure, if that has no diagnosis.
+    """`only` is a step's name or number. `shrink` minimises the first unexplained failure."""
+    return grade_with_corrections(submission, bank, executor, only=only, shrink=shrink)[0]
 
-    `proven` collects the versions of steps that pass on this bank, and those are not run again.
-    """
-    started, steps = time.perf_counter(), bank.assignment.steps
-    only = {str(number): name for number, name in enumerate(steps, 1)}.get(only or "", only)
-    if only is not None and only not in steps:
-        text = _("There is no step {name}. The steps are: {names}.")
-        raise InputError(text.format(name=only, names=", ".join(steps)))
-    wanted = [only] if only else list(steps)
-    runner = runner_for(submission.modules, list(steps), executor)
-    verdicts, runner = mark_steps(bank, runner, wanted, set() if proven is None else proven)
-    first = _first_to_fix([verdicts[name] for name in wanted], asked=only is not None)
+
+def grade_with_corrections(
+    submission: Submission,
+    bank: Bank,
+    executor: Executor,
+    *,
+    only: str | None = None,
+    shrink: Shrink | None = None,
+) -> tuple[Report, list[Correction]]:
+    started, assignment = time.perf_counter(), bank.assignment
+    only = _step_named(only, assignment.graded_names)
+    runner = Runner.of(submission, assignment, executor)
+    outline = executor.outline(runner.program.source) or Outline()
+    # A step that passes as it stands owes nothing to the others.
+    if only not in assignment.steps or (written := survey(runner, bank, [only])).failing:
+        written = best_survey(runner, outline, bank)
+    stages = _stage_verdicts(written, bank) if only in (None, END_TO_END) else {}
+    verdicts = mark_steps(written, outline, submission, bank)
+    first = _first_to_fix(verdicts, only)
+    if first and not only and notes.ignores_the_stub(outline, verdicts, assignment):
+        first = next(iter(verdicts))
+        advice = message("start-from-the-stub", name=assignment.name)
+        verdicts[first] = replace(verdicts[first], diagnosis=advice)
+
+    explainer = Explainer(written.runner, submission, outline, bank)
+    remarks = notes.remarks_by_step(written, outline, submission)
     records = [
-        _step_report(
-            verdicts[name], bank, runner, submission, shrink=shrink if name == first else None
-        )
-        for name in wanted
+        _step_report(verdict, explainer, remarks[name], shrink if name == first else None)
+        for name, verdict in verdicts.items()
+        if only in (None, name)
     ]
-    main, bonus = ([r for r in records if r.bonus == kind] for kind in (False, True))
+    if stages:
+        records.append(_end_to_end_report(stages, verdicts, explainer))
+        first = first or (END_TO_END if records[-1].status != "passed" else None)
+    main, bonus = ([record for record in records if record.bonus == kind] for kind in (False, True))
     report = Report(
         schema_version=1,
-        assignment=bank.assignment.name,
+        assignment=assignment.name,
         score=sum(record.score for record in main),
         max_score=sum(record.max_score for record in main),
         bonus=sum(record.score for record in bonus),
         max_bonus=sum(record.max_score for record in bonus),
         first_to_fix=first,
         steps=records,
-        skipped=skipped_lines(runner.compiled, submission),
+        skipped=notes.skipped_lines(outline, submission),
         submission=SubmissionInfo(submission.files[0].name, submission.digest),
         bank=BankInfo(bank.digest, bank.contents.seed, bank.contents.official),
         versions={
@@ -82,93 +114,129 @@ def grade(
         language="en",
         seconds=round(time.perf_counter() - started, 3),
     )
-    return word(report, bank.assignment)
-
-
-def _first_to_fix(verdicts: list[StepVerdict], *, asked: bool) -> str | None:
-    """A root cause before what follows from it; a bonus step only once it has been started."""
-    expected = [
-        verdict
-        for verdict in verdicts
-        if verdict.status != "passed"
-        and (asked or verdict.status != "not_attempted" or not verdict.own.step.bonus)
+    corrections = [
+        Correction(name, location, change.before, change.after)
+        for name, verdict in verdicts.items()
+        for change in verdict.changes
+        if (location := submission.locate(change.line))
     ]
-    expected.sort(key=lambda m: (m.own.step.bonus, bool(m.blocked_by), m.status == "not_attempted"))
-    return expected[0].own.step.name if expected else None
+    return word(report, assignment), corrections
+
+
+def _step_named(name_or_number: str | None, names: list[str]) -> str | None:
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    name = numbered.get(name_or_number or "", name_or_number)
+    if name is not None and name not in names:
+        text = _("There is no step {name}. The steps are: {names}.")
+        raise InputError(text.format(name=name, names=", ".join(names)))
+    return name
+
+
+def _stage_verdicts(written: Survey, bank: Bank) -> dict[str, Verdict]:
+    """The stages of `end_to_end`, by their names in the bank. Nothing is mended or substituted."""
+    verdicts = {}
+    for key, stage in bank.assignment.checked.items():
+        if key not in bank.assignment.steps:
+            cases, own = bank.contents.steps[key], written.trials[stage.name]
+            if own.flawless:
+                trial = try_step(stage, cases, written.runner)
+            else:
+                trial = try_until_failure(stage, cases, written.runner, brief=own.hung)
+            unwritten = trial.obstacle and trial.obstacle.kind in ("stub", "undefined")
+            status: Status = (
+                "not_attempted" if unwritten else "passed" if trial.flawless else "failed"
+            )
+            verdicts[key] = Verdict(status, trial, written.runner)
+    return verdicts
+
+
+def _first_to_fix(verdicts: dict[str, Verdict], only: str | None) -> str | None:
+    """A root cause before what follows from it; a bonus step only once it has been started."""
+    due = [
+        verdict
+        for name, verdict in verdicts.items()
+        if verdict.status != "passed"
+        and only in (None, name)
+        and (only or verdict.status != "not_attempted" or not verdict.trial.step.bonus)
+    ]
+    due.sort(key=lambda v: (v.trial.step.bonus, bool(v.excused), v.status == "not_attempted"))
+    return due[0].trial.step.name if due else None
 
 
 def _step_report(
-    verdict: StepVerdict,
-    bank: Bank,
-    runner: Runner,
-    submission: Submission,
-    *,
-    shrink: Shrink | None,
+    verdict: Verdict, explainer: Explainer, remarks: list[Message], shrink: Shrink | None
 ) -> StepReport:
-    step = verdict.own.step
-    examples: dict[str, Counterexample] = {}
-    if verdict.status == "failed":
-        examples = _counterexamples(verdict, bank, runner, submission, shrink=shrink)
-    checks = [_check_report(step, check, verdict, bank, examples) for check in step.checks]
+    step, submission, outline = verdict.trial.step, explainer.submission, explainer.outline
+    cases, obstacle = explainer.bank.contents.steps[step.name], verdict.trial.obstacle
+    is_elsewhere = obstacle and obstacle.kind in ("stub", "undefined")
+    explained = verdict.status == "failed" and not is_elsewhere
+    examples = explainer.counterexamples(verdict, cases, shrink) if explained else {}
+    judged = verdict.status in ("passed", "failed")
+    slip = submission.locate(verdict.slip)
     return StepReport(
         name=step.name,
         parameters=list(step.parameters),
         status=verdict.status,
-        score=sum(check.score for check in checks),
+        score=step_points(step, verdict.trial.passed, verdict.mitigation) if judged else 0,
         max_score=step.points,
         bonus=step.bonus,
-        carried_forward=verdict.carried is not None,
-        blocked_by=verdict.blocked_by,
+        carried_forward=judged and bool(verdict.excused),
+        blocked_by=verdict.excused,
         diagnosis=verdict.diagnosis,
-        notes=list(step_notes(verdict, runner.compiled, submission)),
-        location=submission.locate(runner.compiled.place_of(step.name)),
+        notes=[*notes.step_notes(verdict, outline, submission), *remarks],
+        location=submission.locate(outline.place_of(step.name)),
+        smallest=next(iter(examples), None),
+        checks=[_check_report(check, verdict, cases, examples) for check in step.checks],
+        slip=Slip(slip) if slip else None,
+    )
+
+
+def _end_to_end_report(
+    stages: dict[str, Verdict], verdicts: dict[str, Verdict], explainer: Explainer
+) -> StepReport:
+    """While a step is at fault, that is the thing to explain, and this is only the goal ahead."""
+    faulty = [n for n, v in verdicts.items() if v.status != "passed" and not v.trial.step.bonus]
+    checks, examples = [], dict[str, Counterexample]()
+    for key, verdict in stages.items():
+        cases = explainer.bank.contents.steps[key]
+        if verdict.status == "failed" and not faulty:
+            examples |= explainer.counterexamples(verdict, cases)
+        checks.append(_check_report(verdict.trial.step.checks[0], verdict, cases, examples))
+    statuses = {check.status for check in checks}
+    status: Status = (
+        "failed"
+        if "failed" in statuses
+        else "not_attempted"
+        if "not_attempted" in statuses
+        else "passed"
+    )
+    return StepReport(
+        name=END_TO_END,
+        parameters=[],
+        status=status,
+        score=sum(check.score for check in checks),
+        max_score=sum(check.max_score for check in checks),
+        bonus=False,
+        carried_forward=False,
+        blocked_by=[n for n in faulty if verdicts[n].status != "waiting" and status != "passed"],
+        diagnosis=None,
+        notes=[],
+        location=None,
         smallest=next(iter(examples), None),
         checks=checks,
     )
 
 
-def _counterexamples(
-    verdict: StepVerdict,
-    bank: Bank,
-    runner: Runner,
-    submission: Submission,
-    *,
-    shrink: Shrink | None,
-) -> dict[str, Counterexample]:
-    """One for each failed check, smallest first."""
-    step, examples = verdict.own.step, {}
-    failing_cases = [
-        failing
-        for name, failing in verdict.own.failing_cases.items()
-        if name not in verdict.counted.passed
-    ]
-    for place, failing in enumerate(sorted(failing_cases, key=lambda failing: failing.rank(step))):
-        batch = bank.contents.steps[step.name].batches[failing.check.cases]
-        path: list[Waypoint] | None = None
-        if place == 0:
-            unexplained = not (verdict.diagnosis or verdict.blocked_by)
-            stored = unexplained and failing.index is not None and failing.index < len(batch.paths)
-            path = batch.paths[failing.index or 0] if stored else []
-            runs = not failing.failure or failing.failure.kind == "raised"
-            if shrink and unexplained and runs:
-                failing, path = shrink(step, failing, bank, runner)
-        examples[failing.check.name] = counterexample(
-            step, failing, batch, runner, submission, path
-        )
-    return examples
-
-
 def _check_report(
-    step: Step, check: Check, verdict: StepVerdict, bank: Bank, examples: dict[str, Counterexample]
+    check: Check, verdict: Verdict, cases: StepBank, examples: dict[str, Counterexample]
 ) -> CheckReport:
-    judged = verdict.status in ("passed", "failed")
-    passed = judged and check.name in verdict.counted.passed
+    passed = verdict.trial.passed if verdict.status in ("passed", "failed") else set()
     return CheckReport(
         name=check.name,
         title=check.title,
-        status="passed" if passed else verdict.status,
-        score=verdict.counted.points(check) if judged else 0,
+        status="passed" if check.name in passed else verdict.status,
+        score=check_points(verdict.trial.step, check, passed),
         max_score=check.points,
-        examples=len(bank.contents.steps[step.name].batches[check.cases].cases),
+        examples=len(cases.batches[check.cases].cases),
         counterexample=examples.get(check.name),
     )

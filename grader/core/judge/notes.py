@@ -1,35 +1,87 @@
-"""Plain facts about the source that may help where behaviour gives no diagnosis."""
+"""Plain facts about a submission that cost nothing, but that its author should hear."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from grader.core.execution.source.compiled import Compiled
-from grader.core.judge.marking import StepVerdict
+from grader.assignment import Assignment
+from grader.core.execution.messages import Outline, Remark
+from grader.core.judge.marking import Verdict
+from grader.core.judge.survey import Survey
 from grader.core.report.record import Location, Message, message
 from grader.core.submission.source import Submission
 
-_SKIPPED_SHOWN = 3
+_SHOWN = 3
 
 
-def step_notes(
-    verdict: StepVerdict, program: Compiled, submission: Submission
-) -> Iterator[Message]:
-    step = verdict.own.step
-    function = program.functions.get(step.name)
+def step_notes(verdict: Verdict, outline: Outline, submission: Submission) -> Iterator[Message]:
+    step = verdict.trial.step
+    lines = [change.line for change in verdict.changes]
+    if verdict.rivals:
+        places = filter(None, map(submission.locate, sorted({lines[-1], *verdict.rivals})))
+        yield message("one-of-these-lines", lines=", ".join(str(place.line) for place in places))
+    elif len(lines) > 1:
+        yield message("several-slips")
+    if verdict.mitigation == "repeat":
+        yield message("same-slip")
+    function = outline.functions.get(step.name)
     if not function or verdict.status == "passed":
         return
     # In a notebook, a cell that is run again defines its function again.
     in_notebook = submission.files[function.place[0]].cell_starts
     if function.hides_another and (verdict.status == "not_attempted" or not in_notebook):
         yield message("defined-twice")
-    if (
-        verdict.status == "failed"
-        and not (verdict.diagnosis or verdict.own.failures)
-        and function.unused
-    ):
+    unexplained = not (verdict.diagnosis or verdict.trial.failures)
+    if verdict.status == "failed" and unexplained and function.unused:
         yield message("unused-parameter", name=function.unused[0][:80])
 
 
-def skipped_lines(program: Compiled, submission: Submission) -> list[Location]:
-    """Top-level lines that are not Python. They cost nothing, but the file will not run."""
-    lines = filter(None, map(submission.locate, program.unreadable[: 4 * _SKIPPED_SHOWN]))
-    return [line for line in lines if not line.text.startswith(("!", "%"))][:_SKIPPED_SHOWN]
+def remarks_by_step(
+    written: Survey, outline: Outline, submission: Submission
+) -> Mapping[str, list[Message]]:
+    """Each remark once, with the step that it is in or the first that ran into it."""
+    found: dict[Remark, str] = {}
+    for remark in outline.remarks[:_SHOWN]:
+        found[remark] = next(
+            (name for name in written.trials if _is_in(remark, name, outline)),
+            next(iter(written.trials)),
+        )
+    for name, trial in written.trials.items():
+        for reply in (reply for replies in trial.replies.values() for reply in replies):
+            if (met := reply.remark) and all(met.place != known.place for known in found):
+                found |= {met: name} if len(found) < 2 * _SHOWN else {}
+    notes: dict[str, list[Message]] = {name: [] for name in written.trials}
+    for remark, name in found.items():
+        if place := submission.locate(remark.place):
+            where = {"file": place.file, "cell": place.cell or "", "line": place.line}
+            notes[name].append(message(remark.kind, detail=remark.detail, **where))
+    return notes
+
+
+def _is_in(remark: Remark, step: str, outline: Outline) -> bool:
+    function = outline.functions.get(step)
+    if remark.detail == step or not function:
+        return remark.detail == step
+    file, first = function.place
+    return remark.place[0] == file and first <= remark.place[1] <= function.last_line
+
+
+def ignores_the_stub(
+    outline: Outline, verdicts: Mapping[str, Verdict], assignment: Assignment
+) -> bool:
+    """Whether nothing in the file even looks like one of the steps."""
+    for name, verdict in verdicts.items():
+        function, obstacle = outline.functions.get(name), verdict.trial.obstacle
+        if not obstacle or verdict.changes or obstacle.kind in ("stub", "uncompilable"):
+            return False
+        if function and len(function.parameters) - function.is_method == len(
+            assignment.steps[name].parameters
+        ):
+            return False
+        if not function and verdict.diagnosis:
+            return False
+    return True
+
+
+def skipped_lines(outline: Outline, submission: Submission) -> list[Location]:
+    """Lines that are not Python, and that no step needs. They cost nothing, but the file will not run."""
+    lines = filter(None, map(submission.locate, outline.unreadable))
+    return [line for line in lines if not line.text.startswith(("!", "%"))][:_SHOWN]

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from grader.assignment import Step
 from grader.core.bank.model import Batch
-from grader.core.execution import limits
-from grader.core.execution.messages import Reply
+from grader.core.execution.messages import Patience, Reply
 from grader.core.judge.properties import holds
 from grader.core.judge.runner import Runner
-from grader.core.judge.verdict import Exchange, FailingCase
+from grader.core.judge.trial import Exchange, FailingCase
 
 _PREDECESSORS_TRIED = 12
 
@@ -20,14 +19,14 @@ def retry(
     runner: Runner,
     *,
     after: Sequence[bytes] = (),
-    seconds: float = limits.CALL_SECONDS,
+    patience: Patience = "full",
 ) -> FailingCase | None:
-    """The miss as it happens afresh, with what was printed; None if it does not happen."""
+    """The failure as it happens afresh, with what was printed; None if it does not happen."""
     log: list[Exchange] = []
 
     def ask(call: bytes) -> Reply:
         calls = [*(earlier.call for earlier in log), call]
-        reply = runner.run(step.name, calls, seconds=seconds, keep_printed=True)[-1]
+        reply = runner.run(step.name, calls, patience=patience, explain=True)[-1]
         log.append(Exchange(call, reply))
         return reply
 
@@ -41,7 +40,7 @@ def retry(
 
 
 def predecessors(step: Step, failing: FailingCase, batch: Batch) -> list[bytes]:
-    """Calls that may have left something behind for the miss to meet."""
+    """Calls that may have left something behind for the failing call to meet."""
     before = batch.calls[batch.starts[failing.index or 0] - 1]
     return list(
         dict.fromkeys([step.call(failing.case), before, *batch.calls[:_PREDECESSORS_TRIED]])
@@ -51,7 +50,7 @@ def predecessors(step: Step, failing: FailingCase, batch: Batch) -> list[bytes]:
 def retry_after_another(
     step: Step, failing: FailingCase, batch: Batch, runner: Runner
 ) -> FailingCase | None:
-    """Two calls that show a miss which one call alone does not."""
+    """Two calls that show a failure which one call alone does not."""
     tries = (
         retry(step, failing, runner, after=[call]) for call in predecessors(step, failing, batch)
     )

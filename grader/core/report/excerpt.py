@@ -12,7 +12,7 @@ _WIDTH = 100  # these services show text as it is, with no wrapping
 
 def place_of(step: StepReport) -> Location | None:
     """The line that went wrong if that is known, and otherwise the function's first."""
-    return (step.counterexample and step.counterexample.location) or step.location
+    return step.faulty_line or step.location
 
 
 def explanation(step: StepReport) -> str:

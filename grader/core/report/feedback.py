@@ -5,14 +5,14 @@ from typing import Literal, NamedTuple
 
 from grader.core.i18n import _
 from grader.core.report.record import Call, Report, StepReport
-from grader.core.report.wording import location_text, status_text
+from grader.core.report.wording import REMARKS, location_text, status_text
 from grader.core.text import printable
 
 _PRINTED_LINES = 4
 
 
 class Line(NamedTuple):
-    role: Literal["diagnosis", "prose", "comment", "code", "value", "quote"]
+    role: Literal["diagnosis", "slip", "prose", "comment", "code", "value", "quote"]
     text: str
 
 
@@ -28,6 +28,8 @@ def step_text(step: StepReport) -> str:
 def remark(step: StepReport) -> str:
     """A few words to go beside a step's score."""
     names = ", ".join(step.blocked_by)
+    if step.is_goal_ahead:
+        return _("the goal ahead")
     if step.status == "waiting":
         return _("waiting for {steps}").format(steps=names)
     if step.carried_forward:
@@ -51,32 +53,49 @@ def score_text(report: Report) -> str:
     return f"{text}, {bonus}" if report.bonus else text
 
 
-def skipped_text(report: Report) -> list[str]:
+def free_notes(report: Report) -> list[str]:
+    """What the student should know about the file, although it costs nothing."""
+    remarks = [note for step in report.steps for note in step.notes if note.id in REMARKS]
+    covered = {(note.fields["cell"], note.fields["line"]) for note in remarks}
+    skipped = [p for p in report.skipped if (str(p.cell or ""), str(p.line)) not in covered]
     text = _("Python cannot read {place}. That line was skipped, and costs nothing.")
-    return [printable(text.format(place=location_text(place))) for place in report.skipped]
+    texts = [text.format(place=location_text(place)) for place in skipped]
+    return [printable(text) for text in (*(note.message for note in remarks), *texts)]
 
 
 def _lines(step: StepReport) -> Iterator[Line]:
-    if step.status == "not_attempted":
+    if step.is_goal_ahead:
+        text = _("This is your whole program at work. It passes once its steps do: {steps}.")
+        yield Line("prose", text.format(steps=", ".join(step.blocked_by)))
+    elif step.status == "not_attempted" and not step.diagnosis:
         yield Line("prose", _("Write `{step}`.").format(step=step.name))
     elif step.status == "waiting":
         text = _("This step calls {steps}. Start there.")
         yield Line("prose", text.format(steps=", ".join(step.blocked_by)))
     if step.diagnosis:
         yield Line("diagnosis", step.diagnosis.message)
-    yield from (Line("prose", note.message) for note in step.notes)
+    if step.slip:
+        yield Line(
+            "slip", _("The slip is in {place}:").format(place=location_text(step.slip.location))
+        )
+        yield Line("slip", f"    {step.slip.location.text}")
+    yield from (Line("prose", note.message) for note in step.notes if note.id not in REMARKS)
     if not (example := step.counterexample):
         return
     if example.setup:
         yield Line("code", example.setup)
-    if example.calls:
+    if example.calls and step.parameters:
         yield Line("comment", f"# {step.name}({', '.join(step.parameters)})")
     for call in example.calls:
         yield from _call_lines(call)
     for note in example.notes:
-        if not step.diagnosis or example.location or note.id == "broken-property":
+        if (
+            not step.diagnosis
+            or example.location
+            or note.id in ("broken-property", "others-mended")
+        ):
             yield Line("prose", note.message)
-    if example.location:
+    if example.location and not (step.slip and step.slip.location == example.location):
         yield Line("value", f"{location_text(example.location)}: {example.location.text}")
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from grader.assignment import END_TO_END
 from grader.core.execution.messages import Confinement
 
 Points = Annotated[int, Meta(ge=0)]
@@ -60,8 +61,14 @@ class CheckReport(Struct):
     counterexample: Counterexample | None
 
 
+class Slip(Struct):
+    """The line on which a small change would mend the step."""
+
+    location: Location
+
+
 class StepReport(Struct):
-    """One function. `smallest` names the check with the smallest counterexample."""
+    """One function, or `end_to_end`. `smallest` names the check with the smallest counterexample."""
 
     name: str
     parameters: list[str]
@@ -76,10 +83,26 @@ class StepReport(Struct):
     location: Location | None
     smallest: str | None
     checks: list[CheckReport]
+    slip: Slip | None = None
 
     @property
     def counterexample(self) -> Counterexample | None:
         return next((c.counterexample for c in self.checks if c.name == self.smallest), None)
+
+    @property
+    def is_goal_ahead(self) -> bool:
+        """Whether this is `end_to_end`, and fails for no more reason than that a step does."""
+        return self.name == END_TO_END and bool(self.blocked_by)
+
+    @property
+    def has_own_fault(self) -> bool:
+        return self.status == "failed" and not self.is_goal_ahead
+
+    @property
+    def faulty_line(self) -> Location | None:
+        """The slip's line if that was found, or else where the step broke down, if it did."""
+        found = self.slip or self.counterexample
+        return found.location if found else None
 
 
 class SubmissionInfo(Struct):

@@ -9,10 +9,10 @@ from click import style
 from grader.core.i18n import _
 from grader.core.report.feedback import (
     Line,
+    free_notes,
     points_text,
     remark,
     score_text,
-    skipped_text,
     step_feedback,
 )
 from grader.core.report.record import Report, Status, StepReport
@@ -34,9 +34,9 @@ def render(report: Report, *, unicode: bool = True, verbose: bool = False) -> st
     marks = _SYMBOLS if unicode else _ASCII
     lines = [line for step in report.steps for line in _step_lines(report, step, marks, verbose)]
     lines.append(style(score_text(report), bold=True))
-    lines += [textwrap.fill(text, WIDTH) for text in skipped_text(report)[: None if verbose else 1]]
+    lines += [textwrap.fill(text, WIDTH) for text in free_notes(report)[: None if verbose else 2]]
     first = report.next_step
-    others = [s for s in report.steps if verbose and s.status == "failed" and s is not first]
+    others = [s for s in report.steps if verbose and s.has_own_fault and s is not first]
     for step in filter(None, [first, *others]):
         lines += ["", _heading(step, first=step is first)]
         lines += [row for line in step_feedback(step) for row in _wrapped(line, whole=verbose)]
@@ -73,6 +73,8 @@ def _wrapped(line: Line, *, whole: bool) -> list[str]:
         if len(rows) > _CALL_LINES and not whole:
             rows[2:] = ["    ...  # " + _("too long for this screen; --verbose shows it whole")]
         return [style(row, fg="cyan") for row in rows]
+    if line.role == "slip":
+        return [style(row, bold=True) for row in textwrap.wrap(line.text, WIDTH, max_lines=2)]
     if line.role == "comment":
         rows = textwrap.wrap(line.text, WIDTH, subsequent_indent="#     ")
         return [style(row, dim=True) for row in rows]

@@ -1,9 +1,11 @@
 """Words for message ids. An assignment's own mistakes are worded in its `checks.py`."""
 
+from msgspec.structs import replace
+
 from grader.assignment import Assignment
 from grader.core import i18n
 from grader.core.i18n import N_, _
-from grader.core.report.record import Location, Report, Status
+from grader.core.report.record import CheckReport, Location, Message, Report, Status, StepReport
 
 DIAGNOSES = {
     "forgot-return": N_(
@@ -28,6 +30,51 @@ DIAGNOSES = {
     "state-kept": N_(
         "The answer depends on earlier calls. Is something kept between them, in a global variable "
         "or a default argument?"
+    ),
+    "rounded": N_("The numbers are rounded. Return them as they are, and round only to print."),
+    "look-alike-letter": N_(
+        "A name has a Cyrillic or Greek letter in it that looks like a Latin one. To Python it is "
+        "another name. Type it again, with the English keyboard layout."
+    ),
+    "math-on-array": N_(
+        "A function of `math` is given a whole array, but takes only one number. NumPy's functions "
+        "take either."
+    ),
+    "array-as-number": N_(
+        "An array is used as if it were one number. From version 2.4, NumPy refuses that even for "
+        "an array of one element, so it fails here with every version."
+    ),
+    "shared-rows": N_(
+        "All the rows are one and the same list, so a change to one shows in all. Multiplying a "
+        "list repeats its items, and does not copy them."
+    ),
+    "list-for-array": N_(
+        "A list is used as if it were an array. Does one of your functions return a list, and the "
+        "next expect an array? With a list, `+` joins and `*` repeats."
+    ),
+    "numpy-integer": N_(
+        "The code works for Python's own whole numbers, but not for NumPy's, which are what comes "
+        "out of an array."
+    ),
+    "is-for-equals": N_(
+        "`is` asks whether two things are the same object, and not whether they are equal. A 1 from "
+        "an array is not the same object as Python's 1."
+    ),
+    "method-of-a-class": N_(
+        "`{step}` is a method of the class `{owner}`, but the checks call a plain function. Move it "
+        "out of the class, to the left margin, and remove `self`; or add a function `{step}` that "
+        "calls the method."
+    ),
+    "inside-a-function": N_(
+        "`{step}` is defined inside `{owner}`, where nothing else can call it. Move it out, so that "
+        "its `def` is at the left margin."
+    ),
+    "in-a-text-cell": N_(
+        "`{step}` is in a text (Markdown) cell, which is never run. Change that cell's type to Code."
+    ),
+    "start-from-the-stub": N_(
+        "The file has none of this assignment's functions. Start from the stub `{name}.py` in your "
+        "hand-out: keep its function names and parameters, and put your code into them."
     ),
 }
 
@@ -59,6 +106,26 @@ NOTES = {
     "nearly": N_("That is very close. Is something rounded, or a constant cut short?"),
     "defined-twice": N_("The function is defined more than once, and only the last one counts."),
     "unused-parameter": N_("The parameter `{name}` is never used."),
+    "gave-other": N_("The function gives something else."),
+    "others-mended": N_(
+        "This is what the call does once the faults in your other steps are mended."
+    ),
+    "one-of-these-lines": N_("One small change would mend this step, in one of the lines {lines}."),
+    "several-slips": N_("This step has more than one slip. Mend this one, and check again."),
+    "same-slip": N_(
+        "This is the same slip as in an earlier step, so it costs only one point here."
+    ),
+    "showing-failed": N_(
+        "{place} only shows or saves something, so it costs nothing that it failed here: {detail}"
+    ),
+    "deprecated": N_("{place} works here, but will fail with a newer Python or NumPy: {detail}"),
+    "newer-python": N_(
+        "{place} has syntax that needs Python {detail} or newer, and the grader's is older. That "
+        "costs nothing."
+    ),
+    "earlier-cell-counts": N_(
+        "Python cannot read {place}, so that cell replaces nothing. The earlier `{detail}` was graded."
+    ),
     "broken-property": N_("This should hold, and does not: {title}"),
     "after-others": N_("This call goes wrong only after other calls."),
     "strays-in-epoch": N_("Training first leaves the right path in epoch {epoch}."),
@@ -75,23 +142,44 @@ _STATUSES: dict[Status, str] = {
     "waiting": N_("waiting"),
 }
 
+# These notes cost nothing, and are shown even for a step that passes.
+REMARKS = ("showing-failed", "deprecated", "newer-python", "earlier-cell-counts")
+
 
 def word(report: Report, assignment: Assignment) -> Report:
-    """Word every message of `report`, in place, in the current language."""
+    """`report` with every message in the current language."""
     everywhere = {k: v for step in assignment.steps.values() for k, v in step.mistakes.items()}
-    for record in report.steps:
-        step = assignment.steps[record.name]
-        if found := record.diagnosis:
-            own = step.mistakes.get(found.id) or everywhere.get(found.id)
-            found.message = _(own) if own else _(DIAGNOSES[found.id]).format_map(found.fields)
-        for note in record.notes:
-            note.message = _(NOTES[note.id]).format_map(note.fields)
-        for result, check in zip(record.checks, step.checks, strict=True):
-            result.title = _(check.title)
-            for note in result.counterexample.notes if result.counterexample else ():
-                note.message = _(NOTES[note.id]).format_map(note.fields | {"title": result.title})
-    report.language = i18n.language()
-    return report
+
+    def worded(record: StepReport) -> StepReport:
+        step, diagnosis = assignment.steps.get(record.name), record.diagnosis
+        if step and diagnosis:
+            own = step.mistakes.get(diagnosis.id) or everywhere.get(diagnosis.id)
+            text = _(own) if own else _(DIAGNOSES[diagnosis.id]).format_map(diagnosis.fields)
+            diagnosis = replace(diagnosis, message=text)
+        checks = step.checks if step else [stage.checks[0] for stage in assignment.stages.values()]
+        results = [
+            _check(r, _(check.title)) for r, check in zip(record.checks, checks, strict=True)
+        ]
+        return replace(record, diagnosis=diagnosis, notes=_notes(record.notes), checks=results)
+
+    return replace(report, steps=list(map(worded, report.steps)), language=i18n.language())
+
+
+def _check(result: CheckReport, title: str) -> CheckReport:
+    example = result.counterexample
+    example = example and replace(example, notes=_notes(example.notes, title))
+    return replace(result, title=title, counterexample=example)
+
+
+def _notes(notes: list[Message], title: str = "") -> list[Message]:
+    def text(note: Message) -> str:
+        fields = note.fields | {"title": title}
+        if "line" in fields:
+            place = Location(fields["file"], int(fields["cell"] or 0), int(fields["line"]), "")
+            fields["place"] = location_text(place)
+        return _(NOTES[note.id]).format_map(fields)
+
+    return [replace(note, message=text(note)) for note in notes]
 
 
 def status_text(status: Status) -> str:

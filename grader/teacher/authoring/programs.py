@@ -44,7 +44,8 @@ class Programs:
     def wrong(self, step: Step) -> list[WrongProgram]:
         """Those of the step's wrong programs whose answers can be stored."""
         found = []
-        for mistake in self.mistakes:
+        is_stage = step is not self._assignment_folder.assignment.steps[step.name]
+        for mistake in () if is_stage else self.mistakes:
             if mistake.step == step.name and mistake.id not in step.signatures:
                 found.append(WrongProgram(mistake.id, mistake.function))
             elif step.name in mistake.inlined_in:

@@ -7,11 +7,10 @@ from hypothesis.errors import Flaky
 
 from grader.assignment import Case, Step
 from grader.core.bank.model import Bank, Waypoint
-from grader.core.execution import limits
 from grader.core.judge.properties import answer
 from grader.core.judge.retry import retry
 from grader.core.judge.runner import Runner
-from grader.core.judge.verdict import FailingCase
+from grader.core.judge.trial import FailingCase
 from grader.teacher.authoring.bank.generate import Enough, search, strategy_named
 from grader.teacher.authoring.bank.path import right_path
 from grader.teacher.authoring.programs import Programs
@@ -28,7 +27,7 @@ class _FailedError(Exception):
 def shrink(
     step: Step, failing: FailingCase, bank: Bank, runner: Runner
 ) -> tuple[FailingCase, list[Waypoint]]:
-    """The smallest miss that was seen, and the right path through its case."""
+    """The smallest failing case that was seen, and the right path through its case."""
     assignment_folder, name = bank.folder, failing.check.cases
     right = Programs(assignment_folder).right(step.name)
     found: list[FailingCase] = []
@@ -40,7 +39,7 @@ def shrink(
             raise Enough
         case = Case(**fields)
         candidate = FailingCase(failing.check, case, answer(right, step.call(case)), [])
-        if again := retry(step, candidate, runner, seconds=limits.BRIEF_CALL_SECONDS):
+        if again := retry(step, candidate, runner, patience="brief"):
             if again.exchanges[-1].reply.fatal:
                 raise Enough
             budget = budget if found else _CASES_TO_SHRINK

@@ -1,1 +1,1 @@
-"""The code that runs in a sandboxed process. It knows no answers and judges nothing."""
+"""The code that runs beside a student's. It knows no answers and judges nothing."""

@@ -4,17 +4,24 @@ import difflib
 import errno
 import re
 import traceback
+from collections import Counter
 from collections.abc import Container
 from itertools import takewhile
 from types import FrameType
 
 from grader.core.execution import limits
-from grader.core.execution.messages import Failure, FailureKind
-from grader.core.execution.runtime.console import InputAsked
-from grader.core.execution.source.compiled import SourceLine
+from grader.core.execution.messages import Failure, FailureKind, SourceLine
+from grader.core.execution.runtime.loops import LoopStopped
+from grader.core.execution.source.guards import file_number
+
+
+class InputAsked(BaseException):
+    """Not an Exception, so that `except Exception: ask again` does not loop."""
+
 
 _KINDS: list[tuple[type[BaseException], FailureKind]] = [
     (SyntaxError, "syntax"),
+    (LoopStopped, "endless"),
     (InputAsked, "input"),
     (EOFError, "input"),
     (SystemExit, "exit"),
@@ -25,11 +32,12 @@ _KINDS: list[tuple[type[BaseException], FailureKind]] = [
 
 
 def place_of(frame: FrameType, line: int) -> SourceLine | None:
-    name = frame.f_code.co_filename
-    return (int(name[12:-1]), line) if name.startswith("<submission ") else None
+    """None unless the frame runs the student's own code."""
+    file = file_number(frame.f_code.co_filename)
+    return None if file is None else (file, line)
 
 
-def failure_of(error: BaseException, other_steps: Container[str]) -> Failure:
+def failure_of(error: BaseException, other_steps: Container[str], *, explain: bool) -> Failure:
     kind: FailureKind = next((kind for cause, kind in _KINDS if isinstance(error, cause)), "raised")
     frames = list(traceback.walk_tb(error.__traceback__))
     if kind == "raised":  # another step is graded on its own, so here the fault is in its call
@@ -41,8 +49,10 @@ def failure_of(error: BaseException, other_steps: Container[str]) -> Failure:
     if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.ENOSYS):
         kind = "forbidden"
     if kind == "recursion" and trail:
-        place = max(dict.fromkeys(trail), key=trail.count)
-    return Failure(kind, brief(_text(error) + _suggestion(error, frames)), place)
+        place = Counter(trail).most_common(1)[0][0]
+    return Failure(
+        kind, brief(error_text(error) + (_suggestion(error, frames) if explain else "")), place
+    )
 
 
 def _suggestion(error: BaseException, frames: list[tuple[FrameType, int]]) -> str:
@@ -54,12 +64,12 @@ def _suggestion(error: BaseException, frames: list[tuple[FrameType, int]]) -> st
     return f". Did you mean: {near[0]!r}?" if near else ""
 
 
-def _text(error: BaseException) -> str:
+def error_text(error: BaseException) -> str:
     try:
         text = str(error)
     except BaseException:  # the student's own `__str__`
         text = ""
-    return f"{type(error).__name__}: {text}" if text else type(error).__name__
+    return brief(f"{type(error).__name__}: {text}" if text else type(error).__name__)
 
 
 def brief(text: str) -> str:

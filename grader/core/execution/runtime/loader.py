@@ -1,81 +1,119 @@
-"""Running a submission's top-level statements, one at a time, into fresh modules."""
+"""Running a submission's top-level statements as Python would, each under a guard."""
 
+import builtins
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
-from grader.core.execution.messages import Failure, Load
+from grader.core.execution.messages import Failure, Loading, SourceLine
 from grader.core.execution.runtime.failures import failure_of
-from grader.core.execution.runtime.substitute import stand_in
-from grader.core.execution.source.compiled import Image, Piece
+from grader.core.execution.runtime.loops import LoopCounter
+from grader.core.execution.runtime.substitute import reference_functions, stand_in
+from grader.core.execution.source.compiled import Compiled, Statement
+from grader.core.execution.source.guards import file_number
+
+_BUILT_IN = vars(builtins)
 
 
 class Loaded(MetaPathFinder, Loader):
-    """The submission's main module, and the importer of its helpers."""
+    """The submission's main module, newly run, and the importer of its helpers."""
 
-    def __init__(self, request: Load, announce: Callable[[int], None]) -> None:
-        self.image = Image.open(request.program.image)
+    def __init__(
+        self,
+        compiled: Compiled,
+        loading: Loading,
+        loops: LoopCounter,
+        skip: Mapping[SourceLine, Failure],
+        announce: Callable[[SourceLine], None],
+    ) -> None:
+        """`announce` is told of each statement that could end the worker, before that runs."""
         self.unbound: dict[str, Failure] = {}  # names whose statement failed, and why
-        self._request = request
-        self._announce = announce
-        self._right: dict[str, Any] = {}
-        if request.program.substitutes:
-            exec(request.program.substitutes.source, self._right)
-        names = self.image.modules
+        self.busy: list[Statement] = []  # those that failed, looped or called the student's code
+        self._compiled, self._loading, self._loops = compiled, loading, loops
+        self._skip, self._announce = skip, announce
+        substitutes = loading.substitutes
+        self._right = reference_functions(substitutes) if substitutes else {}
+        names = self._names = [module.name for module in compiled.source.modules]
         self._packages = {name[:n] for name in names for n, dot in enumerate(name) if dot == "."}
         for name in (*names, *self._packages):
             sys.modules.pop(name, None)
-        sys.meta_path[:] = [self, *(old for old in sys.meta_path if not isinstance(old, Loaded))]
-        self.module = sys.modules[names[0]] = ModuleType(names[0])
-        self.exec_module(self.module)
+        sys.meta_path[:] = [self, *(old for old in sys.meta_path if type(old) is not Loaded)]
+        self.module = sys.modules["__main__"] = sys.modules[names[0]] = ModuleType("__main__")
+        self._run_file(0, vars(self.module))
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        known = name in self.image.modules or name in self._packages
+        known = name in self._names or name in self._packages
         return ModuleSpec(name, self, is_package=name in self._packages) if known else None
 
     def exec_module(self, module: ModuleType) -> None:
-        module.__file__ = f"{module.__name__}.py"
-        for index, piece in enumerate(self.image.pieces):
-            here = self.image.modules[piece.place[0]] == module.__name__
-            if here and index not in self._request.program.left_out:
-                self._run(index, piece, vars(module))
-        # A step that was never written can still be called by the others.
-        self._substitute(vars(module), lambda name: name not in vars(module))
+        if module.__name__ in self._names:
+            self._run_file(self._names.index(module.__name__), vars(module))
 
-    def _run(self, index: int, piece: Piece, names: dict[str, Any]) -> None:
-        before = {name: names.get(name) for name in piece.binds & self.image.called}
-        failure = self._request.skip.get(index)
-        if not failure:
-            if piece.risky:
-                self._announce(index)
-            try:
-                exec(piece.code, names)
-            except BaseException as error:
-                failure = self.cause_of(error)
-        if failure:
-            self.unbound |= dict.fromkeys(piece.binds, failure)
-        for name, earlier in before.items():
-            if not callable(names.get(name)):  # a demo's `sum = 0` must not hide the function
+    def _run_file(self, file: int, names: dict[str, Any]) -> None:
+        names["__file__"] = f"{self._names[file]}.py"
+        last_line = self._loading.last_line or self._compiled.last_needed_line
+        for statement in self._compiled.files[file]:
+            if not file and statement.start[1] > last_line:
+                break
+            if statement.only_defines:
+                exec(statement.code, names)
+            else:
+                self._run_guarded(statement, names)
+            self._substitute(names, statement.binds.__contains__)
+        # A step that was never written can still be called by the others.
+        self._substitute(names, lambda name: name not in names)
+
+    def _run_guarded(self, statement: Statement, names: dict[str, Any]) -> None:
+        functions = {
+            name: names.get(name)
+            for name in statement.binds
+            if name in self._compiled.source.steps or callable(names.get(name, _BUILT_IN.get(name)))
+        }
+        if failure := self._skip.get(statement.start) or self._attempt(statement, names):
+            self.unbound |= dict.fromkeys(statement.binds, failure)
+        # A demo's `sum = 0` or `predict = predict(...)` must not hide the function.
+        for name, earlier in functions.items():
+            if not callable(names.get(name)) and name in self._compiled.called:
                 names.pop(name, None)
                 if earlier:
                     names[name] = earlier
-        self._substitute(names, piece.binds.__contains__)
 
-    def _substitute(self, names: dict[str, Any], due: Callable[[str], bool]) -> None:
-        if substitutes := self._request.program.substitutes:
-            for name in filter(due, substitutes.names):
+    def _attempt(self, statement: Statement, names: dict[str, Any]) -> Failure | None:
+        self._announce(statement.start)
+        self._loops.begin_statement(patient=self._loading.patient)
+        go_round, failure, outer_tracer = self._loops.enter(False), None, sys.gettrace()
+
+        def count_call(frame: FrameType, event: str, argument: Any) -> None:
+            if file_number(frame.f_code.co_filename) is not None and frame.f_locals is not names:
+                go_round()
+
+        sys.settrace(count_call if statement.acts else None)
+        try:
+            exec(statement.code, names)
+        except BaseException as error:
+            sys.settrace(None)
+            failure = self.cause_of(error)
+        sys.settrace(outer_tracer)
+        if statement.acts and (self._loops.end_statement() or failure):
+            self.busy.append(statement)
+        return failure
+
+    def _substitute(self, names: dict[str, Any], wanted: Callable[[str], bool]) -> None:
+        if substitutes := self._loading.substitutes:
+            for name in filter(wanted, substitutes.names):
                 names[name] = stand_in(self._right[name], names.get(name), substitutes.style)
 
-    def cause_of(self, error: BaseException, step: str = "") -> Failure:
+    def cause_of(self, error: BaseException, step: str = "", *, explain: bool = False) -> Failure:
         """A name that is missing because its own statement failed is blamed on that statement."""
-        if isinstance(error, NameError) and (cause := self.unbound_cause(error.name or "")):
+        if type(error) is NameError and (cause := self.unbound_cause(error.name or "")):
             return cause
-        return failure_of(error, {*self.image.steps} - {step} if step else ())
+        other_steps = {*self._compiled.source.steps} - {step} if step else ()
+        return failure_of(error, other_steps, explain=explain)
 
     def unbound_cause(self, name: str) -> Failure | None:
         cause = self.unbound.get(name)

@@ -3,16 +3,24 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from grader.assignment.values import plain
-from grader.core.execution.messages import CarryStyle
+from grader.core.execution.messages import CarryStyle, Substitutes
+
+
+@cache
+def reference_functions(substitutes: Substitutes) -> dict[str, Any]:
+    names: dict[str, Any] = {}
+    exec(substitutes.source, names)
+    return names
 
 
 def stand_in(right: Callable[..., Any], replaced: Any, style: CarryStyle) -> Callable[..., Any]:
+    """`right`, taking its arguments as `replaced` does, and giving its result in `style`."""
     count = right.__code__.co_argcount
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -34,6 +42,7 @@ def stand_in(right: Callable[..., Any], replaced: Any, style: CarryStyle) -> Cal
             return _written_into(args[0], result)
         return result
 
+    call.__code__ = call.__code__.replace(co_name=right.__name__)  # so that a trace can name it
     return call
 
 

@@ -1,1 +1,1 @@
-"""Source text to code that is safe to load: broken parts fenced off, demos left out."""
+"""A submission's text to code that is safe to load: broken parts fenced off, loops counted."""

@@ -1,101 +1,240 @@
-"""A submission compiled once, for any number of processes to load."""
+"""A submission as top-level statements that can be run, or edited, one at a time."""
 
 import ast
-import marshal
-from collections.abc import Sequence
-from hashlib import sha256
+import builtins
+import dis
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from types import CodeType
-from typing import NamedTuple
 
-import msgspec
+from msgspec import structs
 
-from grader.core.execution.source.outline import Outline, is_stub
-from grader.core.execution.source.recover import UNREADABLE
+from grader.core.execution.edits.apply import Applied, Editor
+from grader.core.execution.edits.syntax import repairs
+from grader.core.execution.messages import Edit, Module, Remark, Source, SourceLine
+from grader.core.execution.source.guards import FUNCTIONS, Position, compile_guarded
+from grader.core.execution.source.recover import UNREADABLE, is_stand_in, parse
+from grader.core.execution.source.showing import showing_positions
 
-SourceLine = tuple[int, int]  # which of the submission's files, and the line in it
-
-
-class Function(msgspec.Struct):
-    place: SourceLine
-    parameters: list[str]
-    unused: list[str]
-    hides_another: bool
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 
 
-class Compiled(msgspec.Struct):
-    """Worked out before any of the submission runs, so the grader can trust it."""
-
-    uses: dict[str, set[str]]
-    functions: dict[str, Function]
-    unreadable: list[SourceLine]
-    possible_demo: list[int]  # pieces that may be a demo
-    versions: dict[str, bytes]  # a step's changes with any code that could affect it
-    image: bytes  # only a sandbox opens this
-
-    def place_of(self, name: str) -> SourceLine | None:
-        return self.functions[name].place if name in self.functions else None
-
-
-class Piece(NamedTuple):
-    place: SourceLine
+@dataclass(eq=False)
+class Statement:
+    start: SourceLine
+    node: ast.stmt
     code: CodeType
-    binds: set[str]
-    risky: bool
+    under_main: bool  # inside `if __name__ == "__main__":`
+
+    @cached_property
+    def binds(self) -> set[str]:
+        if isinstance(self.node, DEFINITIONS):
+            return {self.node.name}
+        instructions = dis.get_instructions(self.code)
+        return {step.argval for step in instructions if step.opname == "STORE_NAME"}
+
+    @cached_property
+    def only_defines(self) -> bool:
+        """Whether running it cannot fail, nor run any of the student's code."""
+        node = self.node
+        plain = isinstance(node, ast.FunctionDef) and not node.decorator_list
+        return plain and not (node.args.defaults or node.args.kw_defaults)  # type: ignore[attr-defined]
+
+    @cached_property
+    def acts(self) -> bool:
+        """Whether it is more than a definition, an import, a docstring or a literal constant."""
+        literal = isinstance(getattr(self.node, "value", None), ast.Constant)
+        return not (literal or isinstance(self.node, (*DEFINITIONS, *_IMPORTS)))
 
 
-class Image(NamedTuple):
-    modules: list[str]
-    pieces: list[Piece]
-    steps: list[str]
-    called: set[str]
-    stubs: set[SourceLine]
-    loops: list[tuple[int, int, int, bool]]  # file, first and last line, whether a `while`
+@dataclass
+class Compiled:
+    source: Source
+    texts: tuple[str, ...]  # of the files, with any repairs of their syntax
+    files: list[list[Statement]]
+    showing: list[set[Position]]
+    unreadable: list[SourceLine]
+    remarks: list[Remark]
+    editor: Editor
+    applied: tuple[Applied, ...] = ()
 
-    @classmethod
-    def open(cls, data: bytes) -> "Image":
-        modules, pieces, *rest = marshal.loads(data)
-        return cls(modules, [Piece(*piece) for piece in pieces], *rest)
+    def statement_at(self, start: SourceLine) -> Statement | None:
+        return next((s for s in self.files[start[0]] if s.start == start), None)
+
+    @cached_property
+    def read_by_functions(self) -> set[str]:
+        """Every global name that a function looks up, along with the names of attributes."""
+        codes = [statement.code for file in self.files for statement in file]
+        return {name for code in codes for inner in _nested(code) for name in inner.co_names}
+
+    @cached_property
+    def called(self) -> set[str]:
+        """The steps, and the names that are called anywhere."""
+        nodes = (node for file in self.files for s in file for node in ast.walk(s.node))
+        functions = (node.func for node in nodes if isinstance(node, ast.Call))
+        return {*self.source.steps, *(f.id for f in functions if isinstance(f, ast.Name))}
+
+    @cached_property
+    def last_step_line(self) -> int:
+        return self._last_to_bind({*self.source.steps})
+
+    @cached_property
+    def last_needed_line(self) -> int:
+        """Where the main file has bound every name that its functions use. Below that is a demo.
+
+        The judge runs the demo too if a step fails without it.
+        """
+        return self._last_to_bind({*self.source.steps, *self.read_by_functions})
+
+    def _last_to_bind(self, names: set[str]) -> int:
+        """The line of the last statement that defines one of `names`, or first assigns to it."""
+        last, bound = 0, set(vars(builtins))
+        for statement in self.files[0]:
+            defines = isinstance(statement.node, DEFINITIONS) and not statement.under_main
+            starred = isinstance(statement.node, ast.ImportFrom) and not statement.binds
+            wanted = statement.binds & names
+            if starred or (wanted if defines else wanted - bound):
+                last = statement.start[1]
+            bound |= statement.binds
+        return last
 
 
-def compile_program(modules: Sequence[tuple[str, str]], steps: Sequence[str]) -> Compiled:
-    outline = Outline(modules, steps)
-    kept = outline.kept
-    pieces = [((s.file, s.node.lineno), s.code, s.binds, not s.only_defines) for s in kept]
-    called = set(steps).union(*(s.calls - s.runs for s in kept))
-    stubs = {(s.file, s.node.lineno) for s in kept if is_stub(s.node)}
-    loops = [
-        (s.file, loop.lineno, loop.end_lineno, isinstance(loop, ast.While))
-        for s in kept
-        for loop in s.loops
+class Compiler:
+    """Keeps the last submission that it parsed, since a search compiles it again and again."""
+
+    def __init__(self) -> None:
+        self._last: Compiled | None = None
+
+    def compile(self, source: Source) -> Compiled:
+        plain = structs.replace(source, edits=())
+        if not self._last or self._last.source != plain:
+            self._last = _compiled(plain, tuple(module.text for module in source.modules))
+        compiled = self._last
+        for edit in source.edits:
+            compiled = self.edited(compiled, edit)
+        return compiled
+
+    def edited(self, compiled: Compiled, edit: Edit) -> Compiled:
+        source = structs.replace(compiled.source, edits=(*compiled.source.edits, edit))
+        if edit.path is None:
+            return self._repaired(compiled, edit, source)
+        file, statement = edit.start[0], compiled.statement_at(edit.start)
+        if not statement:
+            raise ValueError("no statement starts there")
+        applied = compiled.editor.apply(statement.node, edit)
+        code = compile_guarded(applied.after, file, compiled.showing[file], quiet=source.quiet)
+        new = Statement(statement.start, applied.after, code, statement.under_main)
+        files = list(compiled.files)
+        files[file] = [new if old is statement else old for old in files[file]]
+        result = replace(compiled, source=source, files=files, applied=(*compiled.applied, applied))
+        if new.binds == statement.binds and _nested_names(code) <= _nested_names(statement.code):
+            result.last_needed_line = compiled.last_needed_line  # which takes long to work out
+        return result
+
+    def _repaired(self, compiled: Compiled, edit: Edit, source: Source) -> Compiled:
+        """A change of the text means parsing afresh, and making the other edits again."""
+        file, line = edit.start
+        lines = compiled.texts[file].split("\n")
+        before, after = lines[line - 1], repairs(lines, line)[edit.number]
+        lines[line - 1] = after
+        texts = (*compiled.texts[:file], "\n".join(lines), *compiled.texts[file + 1 :])
+        result = _compiled(structs.replace(source, edits=()), texts)
+        for earlier in compiled.source.edits:
+            result = result if earlier.path is None else self.edited(result, earlier)
+        around = [s.node for s in result.files[file] if s.start[1] <= line][-1:] or [ast.Pass()]
+        applied = Applied.to_text(edit.start, before, after, around[0])
+        return replace(result, source=source, applied=(*compiled.applied, applied))
+
+
+def _compiled(source: Source, texts: tuple[str, ...]) -> Compiled:
+    steps, trees = frozenset(source.steps), []
+    unreadable: list[SourceLine] = []
+    remarks: list[Remark] = []
+    for file, (module, text) in enumerate(zip(source.modules, texts, strict=True)):
+        parsed = parse(text, steps)
+        dropped = dict(_failed_retries(parsed.statements, module))
+        trees.append([node for node in parsed.statements if node not in dropped])
+        lines = [n.lineno for n in parsed.statements if getattr(n, "name", "") == UNREADABLE]
+        unreadable += [
+            (file, line) for line in sorted({*lines, *parsed.skipped, *dropped.values()})
+        ]
+        remarks += [Remark("newer-python", new, (file, n)) for n, new in parsed.newer.items()]
+        remarks += [
+            Remark("earlier-cell-counts", node.name[:80], (file, line))
+            for node, line in dropped.items()
+        ]
+    showing = showing_positions(trees)
+    files = [
+        [
+            Statement(
+                (file, node.lineno),
+                node,
+                compile_guarded(node, file, showing[file], quiet=source.quiet),
+                under_main,
+            )
+            for whole in tree
+            for node, under_main in _parts(whole, is_main_file=not file)
+        ]
+        for file, tree in enumerate(trees)
     ]
-    names = [name for name, _ in modules]
-    image = marshal.dumps((names, pieces, list(steps), called, stubs, loops))
-    unreadable = [(s.file, s.node.lineno) for s in outline.statements if UNREADABLE in s.binds]
-    functions, versions = _functions(outline), _versions(outline)
-    return Compiled(outline.uses(), functions, unreadable, outline.possible_demo(), versions, image)
+    editor = Editor([statement.node for file in files for statement in file], source.steps)
+    return Compiled(source, texts, files, showing, unreadable, remarks, editor)
 
 
-def _functions(outline: Outline) -> dict[str, Function]:
-    """The last definition of each; the main file's counts before a helper's."""
-    found: dict[str, Function] = {}
-    for statement in sorted(outline.statements, key=lambda statement: -statement.file):
-        if isinstance(node := statement.node, ast.FunctionDef):
-            parameters = [argument.arg for argument in node.args.args]
-            used = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
-            again = node.name in found and found[node.name].place[0] == statement.file
-            unused = [name for name in parameters if name not in used]
-            found[node.name] = Function((statement.file, node.lineno), parameters, unused, again)
-    return found
+def _failed_retries(nodes: list[ast.stmt], module: Module) -> Iterator[tuple[ast.FunctionDef, int]]:
+    """Definitions that would replace working ones, but are in a cell that Jupyter refuses to run.
+
+    Each comes with the line of that cell's syntax error.
+    """
+    cell_of = {node: bisect_right(module.cell_starts, node.lineno) for node in nodes}
+    broken = {cell_of[node]: node.lineno for node in nodes if cell_of[node] and is_stand_in(node)}
+    working: set[str] = set()
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef):
+            if node.name in working and cell_of[node] in broken:
+                yield node, broken[cell_of[node]]
+            elif not (is_stand_in(node) or is_stub(node)):
+                working.add(node.name)
 
 
-def _versions(outline: Outline) -> dict[str, bytes]:
-    # Marshal's format 2 does not depend on which objects happen to be shared.
-    digests = {s: sha256(marshal.dumps(_unplaced(s.code), 2)).digest() for s in outline.kept}
-    parts = {step: map(digests.__getitem__, outline.bearing_on(step)) for step in outline.steps}
-    return {step: sha256(step.encode() + b"".join(parts[step])).digest() for step in parts}
+def is_stub(node: ast.stmt) -> bool:
+    """Whether a function has nothing in it yet."""
+    return isinstance(node, FUNCTIONS) and all(
+        isinstance(line, ast.Pass)
+        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+        or (isinstance(line, ast.Raise) and ast.unparse(line).startswith("raise NotImplemented"))
+        for line in node.body
+    )
 
 
-def _unplaced(code: CodeType) -> CodeType:
-    """`code` without line numbers, which any edit above it would change."""
-    constants = (_unplaced(c) if isinstance(c, CodeType) else c for c in code.co_consts)
-    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=tuple(constants))
+def _parts(node: ast.stmt, *, is_main_file: bool) -> Iterator[tuple[ast.stmt, bool]]:
+    """A statement in the pieces that are guarded apart, so that one failure spares the rest."""
+    if is_main_file and isinstance(node, ast.If) and ast.unparse(node.test) in _MAIN_GUARDS:
+        yield from ((part, True) for inner in node.body for part in _one_import_each(inner))
+    else:
+        yield from ((part, False) for part in _one_import_each(node))
+
+
+def _one_import_each(node: ast.stmt) -> Iterator[ast.stmt]:
+    if isinstance(node, ast.Import):
+        yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
+        return
+    yield node
+    if isinstance(node, ast.Try) and len(node.body) > 1:  # one missing package hides the rest
+        for inner in node.body:
+            yield from _one_import_each(inner) if isinstance(inner, _IMPORTS) else ()
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from _nested(constant)
+
+
+def _nested_names(code: CodeType) -> set[str]:
+    return {name for inner in _nested(code) for name in inner.co_names}

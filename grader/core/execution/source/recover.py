@@ -6,6 +6,10 @@ import textwrap
 from bisect import bisect_left
 from contextlib import suppress
 from itertools import pairwise
+from typing import NamedTuple
+
+from grader.core.execution.source.newer import in_older_syntax
+from grader.core.execution.source.showing import SHOWING_NAMES
 
 UNREADABLE = "_unreadable_"  # the function that stands for a broken line outside any function
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
@@ -13,14 +17,93 @@ _DEFINITION = re.compile(r"([ \t]*)(?:def|Def|DEF)[ \t]+(\w+)")
 _COMPOUND = re.compile(r"(?:if|for|while|with|try)\b")
 _UNFINISHED = ("unterminated triple-quoted", "was never closed", "unexpected EOF")
 _STRAYED_FROM_A_BODY = ("outside function", "outside loop", "not properly in loop")
+_SHOWING = re.compile(rf"[ \t]+(?:{'|'.join(SHOWING_NAMES)})\b(?! *=)")
+_LINES_OF_A_PRINT = 8
+_ROUNDS = 12
 
 
-def parse(source: str, steps: frozenset[str]) -> list[ast.stmt]:
+class Parsed(NamedTuple):
+    statements: list[ast.stmt]
+    skipped: list[int]  # lines that cannot be read, and that would only have shown something
+    newer: dict[int, str]  # lines that need a newer Python, and its version
+
+
+def parse(source: str, steps: frozenset[str]) -> Parsed:
     """The statements of `source`. A broken function becomes one that raises its SyntaxError."""
+    with suppress(SyntaxError):
+        return Parsed(_parse(source, 0), [], {})
+    lines, skipped, newer = source.split("\n"), [], {}
+    for _ in range(_ROUNDS):  # each finds the first error of every function
+        statements = _parse_in_blocks(lines, steps)
+        broken = {node.lineno for statement in statements for node in _stand_ins(statement)}
+        before = list(lines)
+        for number in sorted(broken):
+            line = lines[min(number, len(lines)) - 1]
+            if number not in newer and (older := in_older_syntax(line)):
+                lines[number - 1], newer[number] = older
+            elif first := _start_of_showing(lines, number):
+                skipped.append(number)
+                _blank_out(lines, first)
+        if lines == before:
+            break
+    return Parsed(statements, skipped, newer)
+
+
+def first_error(source: str, lines_above: int) -> int | None:
+    """The line of the first syntax error in a part of a file, if it has one."""
     try:
-        return _parse(source, 0)
-    except SyntaxError:
-        return _parse_in_blocks(source.split("\n"), steps)
+        _parse(source, lines_above)
+    except SyntaxError as error:
+        return error.lineno
+    return None
+
+
+def is_stand_in(node: ast.AST) -> bool:
+    """Whether this is what `parse` has put in the place of code that it could not read."""
+    return isinstance(node, ast.FunctionDef) and getattr(node.args.vararg, "arg", "") == UNREADABLE
+
+
+def _stand_ins(statement: ast.stmt) -> list[ast.stmt]:
+    parts = statement.body if isinstance(statement, ast.ClassDef) else [statement]
+    return list(filter(is_stand_in, parts))
+
+
+def _start_of_showing(lines: list[str], number: int) -> int | None:
+    """The first line of the statement at line `number`, if that is a print, a plot or the like."""
+    for first in range(min(number, len(lines)), max(number - _LINES_OF_A_PRINT, 0), -1):
+        if _SHOWING.match(lines[first - 1]):
+            return first if number <= _last_line_of(lines, first) else None
+    return None
+
+
+def _last_line_of(lines: list[str], first: int) -> int:
+    """A statement goes on while a bracket is open, as long as the lines stay to the right of it."""
+    indent, depth, last = _indent(lines[first - 1]), 0, first
+    while True:
+        depth += lines[last - 1].count("(") - lines[last - 1].count(")")
+        following = lines[last] if last < len(lines) else ""
+        if depth <= 0 or not (_indent(following) > indent or following.lstrip().startswith(")")):
+            return last
+        last += 1
+
+
+def _blank_out(lines: list[str], first: int) -> None:
+    last = _last_line_of(lines, first)
+    # Where it is the only statement of a block it must leave one behind, and not otherwise:
+    # its indentation may be what is wrong with it.
+    above = next((text for text in reversed(lines[: first - 1]) if _code_of(text)), "")
+    below = next((text for text in lines[last:] if _code_of(text)), "")
+    alone = _code_of(above).endswith(":") and _indent(below) <= _indent(above)
+    filler = above[: _indent(above)] + " pass" if alone else ""
+    lines[first - 1 : last] = [filler, *[""] * (last - first)]
+
+
+def _code_of(line: str) -> str:
+    return line.partition("#")[0].strip()
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _parse(source: str, first_line: int) -> list[ast.stmt]:
@@ -37,7 +120,7 @@ def _parse(source: str, first_line: int) -> list[ast.stmt]:
 
 def _parse_in_blocks(lines: list[str], steps: frozenset[str]) -> list[ast.stmt]:
     statements: list[ast.stmt] = []
-    top = next(n for n, line in enumerate([*lines, "end"]) if line.partition("#")[0].strip())
+    top = next(n for n, line in enumerate([*lines, "end"]) if _code_of(line))
     lines[top : top + 1] = map(str.lstrip, lines[top : top + 1])  # there is nothing to be inside
     starts = [0, *(n for n, line in enumerate(lines) if n and _STARTS_BLOCK.match(line))]
     edges = [*starts, len(lines)]
@@ -130,7 +213,7 @@ def _before_a_stray_indent(lines: list[str], start: int, error: SyntaxError) -> 
     except SyntaxError:
         return []
     if before and isinstance(function := before[-1], ast.FunctionDef):
-        last, indent = function.body[-1], len(lines[line]) - len(lines[line].lstrip())
+        last, indent = function.body[-1], _indent(lines[line])
         return before if isinstance(last, ast.Return) and indent < last.col_offset else []
     return before
 
@@ -190,7 +273,7 @@ def _raising_source(name: str, error: SyntaxError) -> str:
     # The parser counted any line that its message mentions from the start of the block.
     message = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
     name = name if name.isidentifier() else "_"
-    return f"def {name}(*args, **kwargs): raise {type(error).__name__}({message!r})"
+    return f"def {name}(*{UNREADABLE}, **kwargs): raise {type(error).__name__}({message!r})"
 
 
 def _raising(name: str, error: SyntaxError) -> ast.stmt:

@@ -11,7 +11,8 @@ from grader.assignment.results import fits
 from grader.assignment.values import Plain, plain, unpack
 from grader.core.bank.model import StepBank
 from grader.core.execution.messages import Reply
-from grader.core.judge.verdict import try_step
+from grader.core.judge.trial import try_step
+from grader.core.report.rubric import step_points
 
 Source = Callable[[list[Plain]], Plain]  # from a call's arguments to a result
 _CONSTANTS: list[Plain] = [0, 1, -1, 0.5, None, [], [0], [1], [None]]
@@ -21,12 +22,13 @@ _CONSTANTS: list[Plain] = [0, 1, -1, 0.5, None, [], [0], [1], [None]]
 class _Idler:
     source: Source
 
-    def run(self, step: str, calls: list[bytes], *, seconds: float) -> list[Reply]:
+    def run(self, step: str, calls: list[bytes], *, patience: str) -> list[Reply]:
         return [Reply(self.source(plain(unpack(call)))) for call in calls]
 
 
 def best_idle_score(step: Step, bank: StepBank) -> int:
-    return max((try_step(step, bank, _Idler(s)).score for s in _sources(step, bank)), default=0)
+    trials = (try_step(step, bank, _Idler(source)) for source in _sources(step, bank))
+    return max((step_points(step, trial.passed) for trial in trials), default=0)
 
 
 def _sources(step: Step, bank: StepBank) -> Iterator[Source]:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from grader.core.assignments import AssignmentFolder
-from grader.core.execution.source.outline import Outline
+from grader.core.execution.source.needed import needed_by
 from grader.mistake import Mistake
 from grader.teacher.authoring.programs import Programs
 
@@ -16,21 +16,21 @@ def wrong_submissions(
     if not assignment_folder.mistakes:
         return
     reference = programs.path.read_text(encoding="utf-8")
-    outline = Outline([("mistakes", _without_marks(assignment_folder, programs.mistakes))], [])
+    tree = _without_marks(assignment_folder, programs.mistakes)
     for mistake in programs.mistakes:
-        borrowed = [ast.unparse(s.node) for s in outline.needed_by([mistake.function.__name__])]
+        borrowed = map(ast.unparse, needed_by(tree, [mistake.function.__name__]))
         source = _spliced(ast.parse(reference), ast.parse("\n".join(borrowed)), mistake)
         yield mistake, {f"{assignment_folder.name}.py": source.encode()}
 
 
-def _without_marks(assignment_folder: AssignmentFolder, mistakes: list[Mistake]) -> str:
+def _without_marks(assignment_folder: AssignmentFolder, mistakes: list[Mistake]) -> ast.Module:
     assert assignment_folder.mistakes
     tree = ast.parse(assignment_folder.mistakes.read_bytes())
     marked = {mistake.function.__name__ for mistake in mistakes}
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and node.name in marked:
             node.decorator_list = []
-    return ast.unparse(tree)
+    return tree
 
 
 def _spliced(reference: ast.Module, wrong: ast.Module, mistake: Mistake) -> str:

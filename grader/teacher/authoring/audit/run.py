@@ -25,7 +25,7 @@ def audit(assignment_folder: AssignmentFolder, seeds: int) -> Iterator[Finding]:
     steps = cached_bank(assignment_folder, 0).contents.steps
     counts = [
         len(steps[name].batches[check.cases].cases)
-        for name, step in assignment_folder.assignment.steps.items()
+        for name, step in assignment_folder.assignment.checked.items()
         for check in step.checks
     ]
     yield Finding(f"The reference passes {len(counts)} checks, on {sum(counts)} examples", [])
@@ -33,7 +33,7 @@ def audit(assignment_folder: AssignmentFolder, seeds: int) -> Iterator[Finding]:
         mutation = pool.submit(surviving_mutants, assignment_folder.path, 0)
         by_seed = pool.map(seed_faults, [assignment_folder.path] * seeds, range(seeds))
         yield Finding(
-            f"On {seeds} seed{'s' * (seeds > 1)} the reference has full marks, the stub none, "
+            f"On {seeds} seed{'s' * (seeds > 1)} the reference has full marks, "
             "doing nothing at most 5, "
             f"and each of {len(Programs(assignment_folder).mistakes)} wrong programs is named",
             [fault for found in by_seed for fault in found],

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.assignment import END_TO_END
 from grader.core.assignments import AssignmentFolder
 from grader.core.bank.model import Bank
 from grader.core.execution.executor import Executor
 from grader.core.judge.grade import grade
-from grader.core.judge.runner import runner_for
-from grader.core.judge.verdict import try_step
+from grader.core.judge.runner import Runner
+from grader.core.judge.trial import try_step
 from grader.core.report.feedback import step_text
-from grader.core.submission.read import MAIN_MODULE, with_helpers
+from grader.core.submission.read import with_helpers
 from grader.core.submission.source import Submission
 from grader.sandbox import sandboxed
 from grader.teacher.authoring.audit.idle import best_idle_score
@@ -41,12 +42,9 @@ def _extreme_faults(bank: Bank, executor: Executor) -> Iterator[str]:
     for step in grade(_file(Programs(bank.folder).path), bank, executor).steps:
         if step.status != "passed":
             yield f"the reference fails `{step.name}` in the sandbox:\n{step_text(step)}"
-    for step in grade(_file(bank.folder.path / "stub.py"), bank, executor).steps:
-        if step.status != "not_attempted":
-            yield f"stub.py: leave `{step.name}` a docstring and `raise NotImplementedError` only."
     idle = {
         name: best_idle_score(step, bank.contents.steps[name])
-        for name, step in bank.assignment.steps.items()
+        for name, step in bank.assignment.checked.items()
     }
     if sum(idle.values()) > MAX_IDLE_SCORE:
         yield (
@@ -58,7 +56,9 @@ def _extreme_faults(bank: Bank, executor: Executor) -> Iterator[str]:
 def _mistake_faults(bank: Bank, executor: Executor) -> Iterator[str]:
     for mistake, files in wrong_submissions(bank.folder):
         report = grade(with_helpers(next(iter(files)), files), bank, executor)
-        lost = [step for step in report.steps if step.status != "passed"]
+        lost = [
+            step for step in report.steps if step.status != "passed" and step.name != END_TO_END
+        ]
         name = f"mistakes.py: `{mistake.function.__name__}`"
         if [step.name for step in lost] != [mistake.step]:
             steps = ", ".join(step.name for step in lost) or "no step"
@@ -75,7 +75,11 @@ def surviving_mutants(folder: Path, seed: int) -> tuple[int, list[str]]:
     survivors = []
     with sandboxed() as executor, bank.folder.author_errors(_ANY_RESULT):
         for mutant in everyone:
-            runner = runner_for([(MAIN_MODULE, mutant.source)], list(steps), executor)
+            runner = Runner.of(
+                with_helpers("mutant.py", {"mutant.py": mutant.source.encode()}),
+                bank.assignment,
+                executor,
+            )
             trials = (
                 try_step(steps[name], bank.contents.steps[name], runner, stop_early=True)
                 for name in ([mutant.function] if mutant.function in steps else steps)

@@ -33,7 +33,9 @@ def build_steps(assignment_folder: AssignmentFolder, seed: int) -> dict[str, Ste
     programs = Programs(assignment_folder)
     module = assignment_folder.load(assignment_folder.path / "cases.py")
     always = getattr(module, "ALWAYS", {})
-    used = (name for step in assignment_folder.assignment.steps.values() for name in step.case_sets)
+    used = (
+        name for step in assignment_folder.assignment.checked.values() for name in step.case_sets
+    )
     if unused := always.keys() - used:
         raise InputError(f"cases.py: ALWAYS has `{min(unused)}`, but no check uses such cases.")
 
@@ -43,14 +45,14 @@ def build_steps(assignment_folder: AssignmentFolder, seed: int) -> dict[str, Ste
         return list(dict.fromkeys([*earlier, *draw_cases(module, name, f"{seed} {name} {rounds}")]))
 
     progress = click.progressbar(
-        assignment_folder.assignment.steps.values(),
+        assignment_folder.assignment.checked.items(),
         label=_("Generating the test cases"),
         file=sys.stderr,
         hidden=not sys.stderr.isatty(),
         show_eta=False,
     )
     with progress as steps, assignment_folder.author_errors(), np.errstate(all="ignore"):
-        return {step.name: _build_step(step, programs, cases) for step in steps}
+        return {name: _build_step(step, programs, cases) for name, step in steps}
 
 
 def _build_step(

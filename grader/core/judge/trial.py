@@ -1,4 +1,4 @@
-"""Which of a step's checks its replies pass."""
+"""Trying a step on a bank's cases: which checks hold, and the smallest case that fails each."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -7,17 +7,17 @@ from grader.assignment import Case, Check, Step
 from grader.assignment.results import agree
 from grader.assignment.values import Plain
 from grader.core.bank.model import Batch, StepBank, size
-from grader.core.execution import limits
 from grader.core.execution.messages import Failure, Reply
 from grader.core.judge.properties import holds
 
-HANGS = ("timeout", "stuck")
+HANGS = ("endless", "timeout", "stuck")
 # Every other call would meet these too.
 _FINAL = ("stub", "undefined", "signature", "uncompilable")
+_A_FEW = 12
 
 
 class Answerer(Protocol):
-    def run(self, step: str, calls: list[bytes], *, seconds: float) -> list[Reply]: ...
+    def run(self, step: str, calls: list[bytes], *, patience: str) -> list[Reply]: ...
 
 
 class Exchange(NamedTuple):
@@ -62,10 +62,6 @@ class Trial:
         return any(failure.kind in HANGS for failure in self.failures)
 
     @property
-    def never_returned(self) -> bool:
-        return all(replies[0].fatal for replies in self.replies.values())
-
-    @property
     def failures(self) -> list[Failure]:
         return [r.failure for replies in self.replies.values() for r in replies if r.failure]
 
@@ -74,16 +70,6 @@ class Trial:
         """What kept the step from being called at all."""
         first = next((replies[0].failure for replies in self.replies.values()), None)
         return first if first and first.kind in _FINAL else None
-
-    @property
-    def score(self) -> int:
-        return sum(map(self.points, self.step.checks))
-
-    def points(self, check: Check) -> int:
-        earned = any(
-            other.name in self.passed and not other.invariant for other in self.step.checks
-        )
-        return check.points if earned and check.name in self.passed else 0
 
     def smallest(self) -> FailingCase:
         return min(self.failing_cases.values(), key=lambda failing: failing.rank(self.step))
@@ -96,24 +82,68 @@ def try_step(
     trial = Trial(step)
     unread: list[Reply] = []
     for number, (name, batch) in enumerate(bank.batches.items()):
-        seconds = limits.BRIEF_CALL_SECONDS if brief else limits.CALL_SECONDS
+        patience = "brief" if brief else "full"
         if obstacle := trial.obstacle:
             replies = [Reply(None, obstacle)]
         else:
             if not unread:  # all sets go in one request, unless a fatal reply cuts that short
                 rest = list(bank.batches.values())[number:]
                 calls = [call for later in rest for call in later.calls]
-                unread = runner.run(step.name, calls, seconds=seconds)
+                unread = runner.run(step.name, calls, patience=patience)
             replies, unread = unread[: len(batch.calls)], unread[len(batch.calls) :]
         trial.replies[name] = replies
-        _judge_batch(trial, name, batch, runner, seconds)
+        _judge_batch(trial, name, batch, runner, patience)
         brief = brief or (replies[-1].fatal and trial.hung)
         if stop_early and trial.failing_cases:
             break
     return trial
 
 
-def _judge_batch(trial: Trial, name: str, batch: Batch, runner: Answerer, seconds: float) -> None:
+def try_a_few(step: Step, bank: StepBank, runner: Answerer, *, brief: bool = False) -> Trial:
+    few = StepBank({name: batch.smallest(_A_FEW) for name, batch in bank.batches.items()}, [])
+    return try_step(step, few, runner, brief=brief, stop_early=True)
+
+
+def try_until_failure(
+    step: Step, bank: StepBank, runner: Answerer, *, brief: bool = False
+) -> Trial:
+    """For a step that will probably fail, which a few small cases show sooner than all do."""
+    trial = try_a_few(step, bank, runner, brief=brief)
+    return try_step(step, bank, runner, brief=brief, stop_early=True) if trial.flawless else trial
+
+
+def case_holds(step: Step, cases: str, batch: Batch, index: int, replies: list[Reply]) -> bool:
+    """Whether one case's replies pass every check that needs no further calls."""
+    calls = batch.calls_of(index)
+    answers = batch.answers[batch.starts[index] : batch.starts[index + 1]]
+    if len(replies) < len(calls) or replies[-1].failure:
+        return False
+    if all(agree(reply.value, answer) for reply, answer in zip(replies, answers, strict=True)):
+        return True
+    checks = [c for c in step.checks if c.cases == cases and c.name not in batch.adaptive_checks]
+    if any(check.body is None for check in checks) and not agree(replies[0].value, answers[0]):
+        return False
+    alone = Batch(
+        [], [0, len(calls)], calls, answers, [], batch.packed_deviations, batch.packed_paths
+    )
+    return all(
+        holds(
+            step,
+            check,
+            batch.case(index),
+            _Replay(step, alone, replies, 0, _Mute(), "").ask,
+            answers[0],
+        )
+        for check in checks
+    )
+
+
+class _Mute:
+    def run(self, step: str, calls: list[bytes], *, patience: str) -> list[Reply]:
+        return [Reply(None, Failure("raised"))]
+
+
+def _judge_batch(trial: Trial, name: str, batch: Batch, runner: Answerer, patience: str) -> None:
     replies = trial.replies[name]
     checks = [check for check in trial.step.checks if check.cases == name]
     # Every check passed on the reference's answers when the bank was built, and would again.
@@ -136,7 +166,7 @@ def _judge_batch(trial: Trial, name: str, batch: Batch, runner: Answerer, second
             if check.body is None and _agrees(replies, start, batch.answers[start]):
                 continue
             case = case or batch.case(index)
-            replay = _Replay(trial.step, batch, replies, index, runner, seconds)
+            replay = _Replay(trial.step, batch, replies, index, runner, patience)
             if not holds(trial.step, check, case, replay.ask, batch.answers[start]):
                 trial.failing_cases[check.name] = FailingCase(
                     check, case, batch.answers[start], replay.log, index
@@ -161,7 +191,7 @@ class _Replay:
     replies: list[Reply]
     case: int
     runner: Answerer
-    seconds: float
+    patience: str
     log: list[Exchange] = field(default_factory=list)
 
     def ask(self, call: bytes) -> Reply:
@@ -172,6 +202,6 @@ class _Replay:
             index = min(recorded[0], len(self.replies) - 1)  # the batch may have ended early
             self.log.append(Exchange(self.batch.calls[index], self.replies[index]))
         else:
-            reply = self.runner.run(self.step.name, [call], seconds=self.seconds)[0]
+            reply = self.runner.run(self.step.name, [call], patience=self.patience)[0]
             self.log.append(Exchange(call, reply))
         return self.log[-1].reply

@@ -1,0 +1,116 @@
+"""The edits that are worth trying on a failing call, given what that call was seen to run."""
+
+import ast
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+
+from grader.core.execution import limits
+from grader.core.execution.edits.apply import Site, sites
+from grader.core.execution.edits.scope import Kind, nearly
+from grader.core.execution.edits.syntax import repairs
+from grader.core.execution.messages import Candidate, Edit, Failure, SourceLine
+from grader.core.execution.source.compiled import Compiled, Statement
+from grader.core.execution.source.guards import FUNCTIONS, position
+from grader.core.execution.source.recover import first_error
+
+_MAX_SITES = 1500  # a longer function than that is not searched to its end
+_MAX_TEXT = 200_000  # characters of a file whose syntax is repaired
+
+
+def candidates(
+    compiled: Compiled,
+    step: str,
+    lines: Collection[SourceLine],
+    kinds: Mapping[tuple[str, str], set[Kind]],
+    failures: list[Failure],
+) -> list[Candidate]:
+    """Nearest first. `lines` are those that ran, and `kinds` what their variables held."""
+    blamed = {failure.place for failure in failures if failure.place}
+    if broken := [
+        failure.place for failure in failures if failure.kind == "syntax" and failure.place
+    ]:
+        return list(_repairs(compiled, broken[0]))
+    compiled.editor.observe(kinds)
+    found: list[Candidate] = []
+    if any(
+        failure.detail.startswith("NameError") or failure.kind == "undefined"
+        for failure in failures
+    ):
+        for place in compiled.unreadable[:3]:  # one of them may have defined the name
+            found += _repairs(compiled, place)
+    for statement, site in islice(_sites(compiled, step, lines), _MAX_SITES):
+        for number, variant in enumerate(compiled.editor.variants(statement.node, site)):
+            if variant.distance is not None:
+                line = statement.start[0], variant.line or site.node.lineno
+                edit = Edit(statement.start, site.path, number)
+                found.append(Candidate(edit, variant.distance, line))
+    found.sort(key=lambda candidate: (candidate.distance, candidate.line not in blamed))
+    return found[: limits.CANDIDATES]
+
+
+def _repairs(compiled: Compiled, place: SourceLine) -> Iterator[Candidate]:
+    """Other texts for the line of a syntax error, or for a neighbour, that get the parser past it."""
+    file, line = place
+    if len(compiled.texts[file]) > _MAX_TEXT:
+        return
+    lines = compiled.texts[file].split("\n")
+    filled = [number for number, text in enumerate(lines, 1) if text.partition("#")[0].strip()]
+    neighbours = [n for n in filled if n < line][-1:] + [n for n in filled if n > line][:1]
+    starts = [n for n in filled if lines[n - 1].startswith(("def ", "class ", "@"))]
+    first = max((n for n in starts if n <= line and lines[n - 1][0] != "@"), default=1)
+    end = min((n for n in starts if n > line), default=len(lines) + 1)
+    for number in (n for n in (line, *neighbours) if first <= n < end):
+        for index, text in enumerate(repairs(lines, number)):
+            block = [*lines[first - 1 : number - 1], text, *lines[number : end - 1]]
+            error = first_error("\n".join(block), first - 1)
+            if error is None or error > max(line, number) + 1:
+                yield Candidate(
+                    Edit((file, number), None, index), int(number != line), (file, number)
+                )
+
+
+def _sites(
+    compiled: Compiled, step: str, lines: Collection[SourceLine]
+) -> Iterator[tuple[Statement, Site]]:
+    """The code that ran, then the constants that it reads."""
+    statements = [statement for file in compiled.files for statement in file]
+    read: set[str] = set()
+    for statement in statements:
+        file, node = statement.start[0], statement.node
+        span = range(node.lineno, (node.end_lineno or 0) + 1)
+        ran = {line for place_file, line in lines if place_file == file and line in span}
+        name = getattr(node, "name", "")
+        if not lines and (name == step or nearly(name, step)):  # it could not even be called
+            yield statement, next(sites(node))
+        for site in sites(node) if ran else ():
+            if _has_run(site, ran) and not _is_printed(site, compiled, file):
+                read.add(getattr(site.node, "id", ""))
+                yield statement, site
+    for statement in reversed(statements):
+        if isinstance(statement.node, ast.Assign | ast.AnnAssign) and statement.binds & read:
+            for site in list(sites(statement.node))[1:]:
+                read.add(getattr(site.node, "id", ""))
+                if not site.function:
+                    yield statement, site
+
+
+def _has_run(site: Site, ran: set[int]) -> bool:
+    """A class's own attributes count, and so does the header of an `__init__` that is misspelt."""
+    statement = site.statement
+    if isinstance(statement, FUNCTIONS):
+        return _any_in(statement, ran) or (
+            site.node is statement and nearly(statement.name, "__init__")
+        )
+    return not site.function or _any_in(statement, ran)
+
+
+def _any_in(statement: ast.stmt, lines: set[int]) -> bool:
+    return any(line in lines for line in range(statement.lineno, (statement.end_lineno or 0) + 1))
+
+
+def _is_printed(site: Site, compiled: Compiled, file: int) -> bool:
+    """Whether the site is among the arguments of a print, where no edit can matter."""
+    match site.statement:
+        case ast.Expr(ast.Call(ast.Name())) if site.node is not site.statement:
+            return position(site.statement) in compiled.showing[file]
+    return False

@@ -1,0 +1,90 @@
+"""Stand-ins for the packages that draw plots, progress bars and colours. They show nothing."""
+
+import dis
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from grader.core.execution.source.showing import DISPLAY_PACKAGES
+
+_STARRED = (  # what `from ... import *` gives
+    "bar clear_output figure grid legend plot savefig scatter show subplots title tqdm trange "
+    "xlabel ylabel"
+)
+_PROGRESS_BARS = ("alive_it", "progressbar", "tqdm", "tqdm_notebook", "track")
+_ARITHMETIC = ("add", "sub", "mul", "truediv", "radd", "rsub", "rmul", "rtruediv", "neg")
+
+
+class _Nothing(ModuleType):
+    """Any attribute, call, item or sum of it is itself."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self
+
+    __getitem__ = __setitem__ = __enter__ = __call__
+
+    def __format__(self, specification: str) -> str:
+        return ""
+
+    def __exit__(self, *exception: object) -> None:
+        pass
+
+    def __iter__(self) -> Iterator[Any]:
+        """As many as the caller is unpacking it into."""
+        caller = sys._getframe(1)
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 1))
+
+
+for _operation in _ARITHMETIC:
+    setattr(_Nothing, f"__{_operation}__", _Nothing.__call__)
+NOTHING = _Nothing("nothing")
+
+
+class _ProgressBar(_Nothing):
+    """Gives the items that it is wrapped around, and otherwise does nothing."""
+
+    def __init__(self, items: Iterable[Any] = ()) -> None:
+        super().__init__("progress")
+        self._items = items
+
+    def __call__(self, iterable: Iterable[Any] = (), *args: Any, **kwargs: Any) -> Any:
+        return _ProgressBar(iterable)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(NOTHING, name)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+
+class _Finder(MetaPathFinder, Loader):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        ours = name.partition(".")[0] in DISPLAY_PACKAGES
+        return ModuleSpec(name, self, is_package=True) if ours else None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _Nothing(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__all__"] = _STARRED.split()
+        vars(module).update(dict.fromkeys(_PROGRESS_BARS, _ProgressBar()))
+        vars(module).update(trange=_counting_bar, tnrange=_counting_bar)
+
+
+def _counting_bar(*bounds: int, **options: Any) -> _ProgressBar:
+    return _ProgressBar(range(*bounds))
+
+
+def install() -> None:
+    sys.meta_path.insert(0, _Finder())

@@ -1,0 +1,103 @@
+"""Compiling a statement with a counter in each loop, and a guard around what only shows."""
+
+import __future__
+
+import ast
+import copy
+from collections.abc import Container, Iterator
+from functools import cache
+from types import CodeType
+from typing import TypeVar
+
+# The built-in names through which compiled code reaches the runtime.
+ENTER_LOOP, SHOWING_FAILED, OR_NOTHING = "_enter_loop_", "_showing_failed_", "_or_nothing_"
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+Position = tuple[int, int]  # line and column
+
+_UNBOUNDED = {"count", "cycle", "iter", "repeat"}
+_Node = TypeVar("_Node", bound=ast.AST)
+
+
+@cache
+def file_number(filename: str) -> int | None:
+    """Which of the submission's files a code object comes from, if any."""
+    number = filename.removeprefix("<submission ").removesuffix(">")
+    return int(number) if number.isdecimal() else None
+
+
+def position(node: ast.stmt | ast.expr) -> Position:
+    return node.lineno, node.col_offset
+
+
+def changed(node: _Node, **fields: object) -> _Node:
+    """A copy of `node` with these fields replaced. Trees are shared, so none is changed in place."""
+    new = type(node).__new__(type(node))
+    vars(new).update(vars(node), **fields)
+    return new
+
+
+def compile_guarded(
+    node: ast.stmt, file: int, showing: Container[Position], *, quiet: bool
+) -> CodeType:
+    """With `quiet`, the statements at the `showing` positions are left out, and not guarded."""
+    # Annotations are left unevaluated: they may name a package that is not installed.
+    # A decorator, though, may be there to read them.
+    decorated = isinstance(node, FUNCTIONS) and node.decorator_list
+    flags = 0 if decorated else __future__.annotations.compiler_flag
+    module = ast.Module(list(_guarded(node, showing, quiet)), [])
+    code: CodeType = compile(module, f"<submission {file}>", "exec", flags, True)
+    return code
+
+
+def _guarded(node: ast.stmt, showing: Container[Position], quiet: bool) -> Iterator[ast.stmt]:
+    if isinstance(node, ast.stmt) and position(node) in showing:  # or an `except` or a `case`
+        yield _at(node, "pass") if quiet else _attempted(node)
+        return
+    if not (blocks := [name for name in BLOCKS if getattr(node, name, None)]):
+        yield node
+        return
+    fields = {
+        name: [new for inner in getattr(node, name) for new in _guarded(inner, showing, quiet)]
+        for name in blocks
+    }
+    node = changed(node, **fields)
+    if isinstance(node, ast.With):
+        node.items = [_opened(i) if position(i.context_expr) in showing else i for i in node.items]
+    elif isinstance(node, ast.While | ast.For):
+        counter = f"_round_{node.lineno}_"
+        yield _at(node, f"{counter} = {ENTER_LOOP}({_is_unbounded(node)})")
+        node.body.insert(0, _at(node, f"{counter}()"))
+    yield node
+
+
+def _attempted(node: ast.stmt) -> ast.stmt:
+    guard = _at(node, f"try: pass\nexcept Exception: {SHOWING_FAILED}()")
+    return changed(guard, body=list(_guarded(node, (), False)))
+
+
+def _opened(item: ast.withitem) -> ast.withitem:
+    """`with open(log)` may have real work in it, which goes on even if there is no such file."""
+    call = copy.deepcopy(_at(item.context_expr, f"{OR_NOTHING}(lambda: 0)").value)  # type: ignore[attr-defined]
+    call.args[0].body = item.context_expr
+    return changed(item, context_expr=call)
+
+
+def _is_unbounded(loop: ast.While | ast.For) -> bool:
+    if isinstance(loop, ast.While):
+        return True
+    source = getattr(loop.iter, "func", None)
+    return getattr(source, "id", getattr(source, "attr", "")) in _UNBOUNDED
+
+
+def _at(node: ast.stmt | ast.expr, text: str) -> ast.stmt:
+    """The statement `text`, placed on the first line of `node`."""
+    return _parsed(text, node.lineno)
+
+
+@cache
+def _parsed(text: str, line: int) -> ast.stmt:
+    statement = ast.parse(text).body[0]
+    for part in ast.walk(statement):
+        vars(part).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+    return statement

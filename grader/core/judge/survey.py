@@ -1,0 +1,104 @@
+"""Which steps pass as the file is written, given that a demo or a print never lowers a score."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from grader.core.bank.model import Bank
+from grader.core.execution.messages import Calls, Failure, Outline, Reply
+from grader.core.judge.runner import Runner
+from grader.core.judge.trial import Trial, case_holds, try_step, try_until_failure
+
+_ENDINGS_TRIED = 16
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A program, and a trial of each step that went on only until its first failure."""
+
+    runner: Runner
+    trials: dict[str, Trial]
+
+    @property
+    def passing(self) -> set[str]:
+        return {name for name, trial in self.trials.items() if trial.flawless}
+
+    @property
+    def failing(self) -> list[Trial]:
+        return [trial for trial in self.trials.values() if not trial.flawless]
+
+
+def survey(runner: Runner, bank: Bank, names: Iterable[str]) -> Survey:
+    trials: dict[str, Trial] = {}
+    for name in names:
+        step, cases = bank.assignment.steps[name], bank.contents.steps[name]
+        if all(trial.flawless for trial in trials.values()):
+            trials[name] = try_step(step, cases, runner, stop_early=True)
+        else:
+            hung = any(trial.hung for trial in trials.values())
+            trials[name] = try_until_failure(step, cases, runner, brief=hung)
+    return Survey(runner, trials)
+
+
+def best_survey(runner: Runner, outline: Outline, bank: Bank) -> Survey:
+    """The best of the ways to run the file: with or without its demo, and its slow prints.
+
+    The quickest way comes first, since no other can improve on a pass.
+    """
+    best = survey(runner, bank, bank.assignment.steps)
+    if best.failing and outline.runs_code and (other := _better_ending(best, outline, bank)):
+        longer = survey(other, bank, bank.assignment.steps)
+        best = longer if len(longer.passing) >= len(best.passing) else best
+    overran = [trial for trial in best.failing if any(f.kind != "recursion" for f in _fatal(trial))]
+    if outline.shows and overran:
+        step, quiet = overran[0].step, best.runner.quiet()
+        endless = all(failure.kind == "endless" for failure in _fatal(overran[0]))
+        if not try_until_failure(step, bank.contents.steps[step.name], quiet, brief=endless).hung:
+            without = survey(quiet, bank, bank.assignment.steps)
+            best = without if without.passing > best.passing else best
+    return best
+
+
+def _fatal(trial: Trial) -> list[Failure]:
+    last = (replies[-1] for replies in trial.replies.values())
+    return [reply.failure for reply in last if reply.failure and reply.fatal]
+
+
+def _better_ending(first: Survey, outline: Outline, bank: Bank) -> Runner | None:
+    """A longer or shorter run of the top level, if that changes how the failing steps behave."""
+    # Calls that hang go last, because they end a request.
+    failing = [
+        (trial.step, trial.smallest()) for trial in sorted(first.failing, key=lambda t: t.hung)
+    ]
+    batches = [bank.contents.steps[step.name].batches[case.check.cases] for step, case in failing]
+    requests = [
+        Calls(step.name, batch.calls_of(case.index or 0), patience="brief")
+        for (step, case), batch in zip(failing, batches, strict=True)
+    ]
+
+    def replies_of(runner: Runner) -> list[Reply]:
+        return runner.executor.run(runner.program, *requests)
+
+    def merit(replies: list[Reply]) -> tuple[int, int]:
+        held, unread = 0, replies
+        for (step, case), batch, request in zip(failing, batches, requests, strict=True):
+            own, unread = unread[: len(request.calls)], unread[len(request.calls) :]
+            held += case_holds(step, case.check.cases, batch, case.index or 0, own)
+        return held, sum(reply.failure is None for reply in replies)
+
+    # The first few, where a file may still be setting itself up, and the last.
+    endings = [*outline.endings[:-1][:_ENDINGS_TRIED], max(outline.endings, default=1)]
+    whole = first.runner.loading(last_line=endings[-1], patient=True)
+    cut = [first.runner.loading(last_line=line) for line in endings]
+    usual, with_everything = replies_of(first.runner), replies_of(whole)
+    if repr(usual) == repr(with_everything) and merit(replies_of(cut[0])) <= merit(usual):
+        return None
+    options = [(runner, replies_of(runner)) for runner in cut]
+    best = max(merit(replies) for _, replies in [*options, (whole, with_everything)])
+    if best < merit(usual):
+        return None
+    # Among equals, behave as the whole file does; and do so as cheaply as possible.
+    equals = [(runner, replies) for runner, replies in options if merit(replies) == best]
+    alike = [runner for runner, replies in equals if repr(replies) == repr(with_everything)]
+    if merit(with_everything) == best:
+        return next(iter(alike), whole)
+    return equals[0][0]
