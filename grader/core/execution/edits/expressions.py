@@ -87,6 +87,8 @@ def expression_variants(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterat
         case _:
             yield from _other_shapes(node, scope)
     is_read = type(getattr(node, "ctx", ast.Load())) is ast.Load
+    if is_read and not is_called and not isinstance(parent, ast.Attribute | ast.UnaryOp):
+        yield from _other_terms(node, parent, scope)
     is_value = not isinstance(node, ast.Constant | ast.Slice | ast.Starred | ast.Lambda)
     if is_read and is_value and not (is_called or isinstance(parent, ast.Expr)):
         yield from _wrapped(node, parent, scope)
@@ -225,6 +227,9 @@ def _other_attributes(node: ast.Attribute, scope: Scope, *, is_called: bool) -> 
     if type(node.ctx) is ast.Load and not is_called and owner not in whole.imported:
         yield Variant("drop attribute", 2, node.value)
         yield Variant("__()", 1)
+        yield from (
+            Variant(f"__({name})", _if(old in whole.methods, 1)) for name in scope.variables
+        )
 
 
 def _other_constants(node: ast.Constant, scope: Scope) -> Iterator[Variant]:
@@ -288,6 +293,23 @@ def _other_calls(node: ast.Call, scope: Scope) -> Iterator[Variant]:
             item,
         )
     yield from _with_another_argument(node, name, scope)
+    yield from _with_another_function(node, name, scope)
+
+
+def _with_another_function(node: ast.Call, name: str, scope: Scope) -> Iterator[Variant]:
+    """Another of the student's own functions, which takes one argument more or fewer."""
+    prefix, signatures = "." * isinstance(node.func, ast.Attribute), scope.globals.signatures
+    for other, parameters in list(signatures.items())[:30] if prefix + name in signatures else ():
+        if other.startswith(".") != bool(prefix) or other == prefix + name:
+            continue
+        function = changed(node.func, **{"attr" if prefix else "id": other.lstrip(".")})
+        if len(parameters) == len(node.args) - 1:
+            yield Variant(
+                f"{name} to {other}", 3, changed(node, func=function, args=node.args[:-1])
+            )
+        for extra in scope.unused if len(parameters) == len(node.args) + 1 else ():
+            more = [*node.args, ast.Name(extra, ast.Load())]
+            yield Variant(f"{name} to {other}", 2, changed(node, func=function, args=more))
 
 
 def _with_another_argument(node: ast.Call, name: str, scope: Scope) -> Iterator[Variant]:
@@ -373,6 +395,13 @@ def _other_shapes(node: ast.expr, scope: Scope) -> Iterator[Variant]:
         case ast.BoolOp(operator, values):
             for kind, other, audited in operators_for(operator):
                 yield Variant(kind, 1, changed(node, op=other), audited=audited)
+            yield Variant("swap conditions", 1, changed(node, values=values[::-1]))
+            if isinstance(first := values[0], ast.Compare):  # a > b and c, for a > b and a > c
+                second = changed(first, comparators=[values[-1]], ops=first.ops[:1])
+                is_bare = not isinstance(values[-1], ast.Compare)
+                yield Variant(
+                    "compare again", _if(is_bare, 1), changed(node, values=[*values[:-1], second])
+                )
             yield from (Variant("drop condition", 2, kept, audited=True) for kept in values)
         case ast.Compare(ops=operators):
             for index, operator_there in enumerate(operators):
@@ -425,6 +454,44 @@ def _other_shapes(node: ast.expr, scope: Scope) -> Iterator[Variant]:
             )
 
 
+def _other_terms(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]:
+    """A short term, such as `x` or `-1`, replaced by one that is a little longer."""
+    is_number = isinstance(getattr(node, "operand", node), ast.Constant)
+    if not (is_number or isinstance(node, ast.Name | ast.Subscript | ast.Attribute)):
+        return
+    if (
+        isinstance(getattr(node, "value", None), str)
+        or getattr(node, "id", "") in scope.globals.imported
+    ):
+        return
+    is_index = getattr(parent, "slice", None) is node or isinstance(parent, ast.Slice)
+    wholes = {
+        n: fits
+        for n, fits in scope.of_kind("whole").items()
+        if n not in scope.parameters or is_index
+    }
+    if is_index or is_number:
+        for name, fits in wholes.items():
+            yield from (Variant(f"{name} {sign} 1", _if(fits, 3 - is_index)) for sign in "+-")
+            yield Variant(name, _if(fits and isinstance(node, ast.UnaryOp), 1))
+        return
+    if getattr(parent, "value", None) is node and isinstance(parent, ast.Subscript):
+        return
+    for name in scope.variables:
+        kinds = scope.kinds_of(name)
+        yield Variant(name, _if(not isinstance(node, ast.Name) and kinds != {"function"}, 3))
+        if isinstance(node, ast.Name) and name != node.id:
+            items = {"-1": True, "0": True, **wholes}
+            yield from (
+                Variant(f"{name}[{i}]", _if(fits and kinds == {"sequence"}, 3))
+                for i, fits in items.items()
+            )
+            for attribute in scope.globals.attributes[:12]:
+                yield Variant(
+                    f"{name}.{attribute}", _if(kinds == {"other"}, 2 if attribute == node.id else 3)
+                )
+
+
 def _wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]:
     """The expression with something around it."""
     kinds = scope.kinds(node)
@@ -441,10 +508,8 @@ def _wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]
     if getattr(parent, "iter", None) is node:
         yield Variant("range(__)", _if(whole, 1))
         yield from (Variant(text, _if(many, 2)) for text in ("range(len(__))", "enumerate(__)"))
-        yield from (
-            Variant(text, _if(many, 2))
-            for text in ("__[1:]", "__[:-1]", "list(__)", "list(__)[::-1]")
-        )
+        yield from (Variant(text, _if(many, 2)) for text in ("__[1:]", "__[:-1]", "list(__)"))
+        yield Variant("list(__)[::-1]", _if(many, 4))
         yield Variant("zip(*__)", _if(isinstance(node, ast.Tuple), 1))
         return
     numeric = bool(kinds & NUMBER)
@@ -467,7 +532,7 @@ def _wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]
     for text in ("len(__)", f"{NUMPY}.sum(__)", "__[-1]", "__[0]"):
         yield Variant(text, _if(many and not is_indexed, 2))
     for text in (
-        "__[1]", "__[1:]", "__[:-1]", "__[::-1]", "sorted(__)", "list(__)", f"{NUMPY}.max(__)",
+        "__[1]", "__[1:]", "__[:-1]", "__[::-1]", "sorted(__)", "list(__)", "set(__)", f"{NUMPY}.max(__)",
         f"{NUMPY}.ravel(__)", f"{NUMPY}.reshape(__, (-1, 1))",
     ):  # fmt: skip
         yield Variant(text, _if(many and not is_indexed, 3))

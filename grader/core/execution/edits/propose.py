@@ -38,9 +38,9 @@ def candidates(
     ):
         for place in compiled.unreadable[:3]:  # one of them may have defined the name
             found += _repairs(compiled, place)
-    for statement, site in islice(_sites(compiled, step, lines), _MAX_SITES):
+    for statement, site, has_run in islice(_sites(compiled, step, lines), _MAX_SITES):
         for number, variant in enumerate(compiled.editor.variants(statement.node, site)):
-            if variant.distance is not None:
+            if variant.distance is not None and (has_run or variant.distance == 0):
                 line = statement.start[0], variant.line or site.node.lineno
                 edit = Edit(statement.start, site.path, number)
                 found.append(Candidate(edit, variant.distance, line))
@@ -71,41 +71,47 @@ def _repairs(compiled: Compiled, place: SourceLine) -> Iterator[Candidate]:
 
 def _sites(
     compiled: Compiled, step: str, lines: Collection[SourceLine]
-) -> Iterator[tuple[Statement, Site]]:
-    """The code that ran, then the constants that it reads."""
+) -> Iterator[tuple[Statement, Site, bool]]:
+    """The code that ran, then the constants that it reads.
+
+    The headers of a class's other methods come too, marked False: a slip there keeps one from running.
+    """
     statements = [statement for file in compiled.files for statement in file]
     read: set[str] = set()
+    named = {
+        getattr(part, "id", "")
+        for statement in statements
+        if any((statement.start[0], line) in lines for line in _span(statement.node))
+        for part in ast.walk(statement.node)
+    }
     for statement in statements:
         file, node = statement.start[0], statement.node
-        span = range(node.lineno, (node.end_lineno or 0) + 1)
-        ran = {line for place_file, line in lines if place_file == file and line in span}
+        ran = {line for line in _span(node) if (file, line) in lines}
         name = getattr(node, "name", "")
         if not lines and (name == step or nearly(name, step)):  # it could not even be called
-            yield statement, next(sites(node))
-        for site in sites(node) if ran else ():
-            if _has_run(site, ran) and not _is_printed(site, compiled, file):
+            yield statement, next(sites(node)), True
+        is_used = ran or (isinstance(node, ast.ClassDef) and name in named)
+        for site in sites(node) if is_used else ():
+            has_run = not site.function or _any_in(site.statement, ran)
+            if isinstance(site.node, FUNCTIONS):
+                yield statement, site, _any_in(site.node, ran)
+            elif has_run and not _is_printed(site, compiled, file):
                 read.add(getattr(site.node, "id", ""))
-                yield statement, site
+                yield statement, site, True
     for statement in reversed(statements):
         if isinstance(statement.node, ast.Assign | ast.AnnAssign) and statement.binds & read:
             for site in list(sites(statement.node))[1:]:
                 read.add(getattr(site.node, "id", ""))
                 if not site.function:
-                    yield statement, site
+                    yield statement, site, True
 
 
-def _has_run(site: Site, ran: set[int]) -> bool:
-    """A class's own attributes count, and so does the header of an `__init__` that is misspelt."""
-    statement = site.statement
-    if isinstance(statement, FUNCTIONS):
-        return _any_in(statement, ran) or (
-            site.node is statement and nearly(statement.name, "__init__")
-        )
-    return not site.function or _any_in(statement, ran)
+def _span(statement: ast.stmt) -> range:
+    return range(statement.lineno, (statement.end_lineno or 0) + 1)
 
 
 def _any_in(statement: ast.stmt, lines: set[int]) -> bool:
-    return any(line in lines for line in range(statement.lineno, (statement.end_lineno or 0) + 1))
+    return not lines.isdisjoint(_span(statement))
 
 
 def _is_printed(site: Site, compiled: Compiled, file: int) -> bool:

@@ -35,9 +35,20 @@ def statement_variants(
         yield from _with_a_statement(node, scope)
     elif isinstance(node, ast.Assign):
         for distance, later in enumerate(following[:3]):
+            if isinstance(later, ast.While):  # what the test reads has to be worked out again
+                again = [node, *following[:distance], changed(later, body=[*later.body, node])]
+                yield Variant(
+                    "again in loop", 2, again, line=later.body[-1].end_lineno, span=distance + 2
+                )
             if isinstance(later, _LOOPS):
                 inside = changed(later, body=[node, *later.body])
-                yield Variant("into loop", 2, [*following[:distance], inside], span=distance + 2)
+                is_start = isinstance(node.value, ast.Constant | ast.List)
+                yield Variant(
+                    "into loop",
+                    2 if is_start else 3,
+                    [*following[:distance], inside],
+                    span=distance + 2,
+                )
 
 
 def _value(node: ast.stmt) -> ast.expr | None:
@@ -136,9 +147,10 @@ def _with_a_return(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
             yield Variant("add start", 3, changed(node, body=body), line=_first_use(node, name))
 
 
-def _first_use(node: ast.AST, name: str) -> int | None:
-    uses = (part for part in ast.walk(node) if isinstance(part, ast.Name) and part.id == name)
-    return min((getattr(use, "lineno", 0) for use in uses), default=None)
+def _first_use(function: ast.FunctionDef, name: str) -> int | None:
+    """The line of the function's first statement that has `name` anywhere in it."""
+    using = (s for s in function.body if any(getattr(n, "id", "") == name for n in ast.walk(s)))
+    return next((statement.lineno for statement in using), None)
 
 
 def _other_headers(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
@@ -149,12 +161,15 @@ def _other_headers(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
 
     for name in dict.fromkeys(["__init__", *whole.steps, *whole.spellings]):
         if name and name not in whole.functions and nearly(node.name, name):
-            yield respelt(node.name, name, changed(node, name=name), 1, scope)
+            yield respelt(node.name, name, changed(node, name=name), int(name != "__init__"), scope)
     for a, b in combinations(range(len(parameters)), 2):
         swapped = list(parameters)
         swapped[a], swapped[b] = swapped[b], swapped[a]
         # A step's callers know its order, so there the header is suspect only as a last resort.
         yield Variant("swap parameters", 3, taking(swapped))
+    if not scope.has_self:
+        is_method = node.name in whole.methods
+        yield Variant("add self", 0 if is_method else None, taking([ast.arg("self"), *parameters]))
     for name in scope.undefined:
         for index, old in enumerate(parameters):
             if old.arg in scope.unused:
@@ -231,10 +246,19 @@ def _with_a_statement(
         if value in own and target in own:
             options[f"{target} += {value}"] = "sequence" not in kinds and value in scope.unused
             options[f"{target}.append({value})"] = "sequence" in kinds
+            options[f"{target}.add({value})"] = "sequence" in kinds and "set" in scope.read
+    # Likeliest of all is a variable that the loop uses, and ought to change but never does.
+    inside = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+    fixed = {part.id for part in inside} - {p.id for p in inside if type(p.ctx) is ast.Store}
+    likely = {
+        "break",
+        *(text for text in options if text.split()[0] in fixed - {*scope.parameters}),
+    }
+    likely |= {text for text in options if text.endswith("+= 1")}
     ends = isinstance(node.body[-1], ast.Break | ast.Continue | ast.Return | ast.If)
     for text, possible in options.items():
         new, last = _parsed(text), node.body[-1]
-        distance = (2 if text.endswith("+= 1") else 3) if possible else None
+        distance = (2 if text in likely else 3) if possible else None
         yield Variant(
             f"add {text}", distance, changed(node, body=[*node.body, new]), line=last.end_lineno
         )
