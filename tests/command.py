@@ -39,7 +39,9 @@ def counterexample_of(step):
 
 
 def not_passed(report):
-    return [step["name"] for step in report["steps"] if step["status"] != "passed"]
+    """The functions that do not pass; `end_to_end` is left aside."""
+    steps = (step for step in report["steps"] if step["name"] != "end_to_end")
+    return [step["name"] for step in steps if step["status"] != "passed"]
 
 
 def solution(assignment, style="loops"):

@@ -7,7 +7,7 @@ and in the size of their cases, never in seconds, so the result is the same on e
 import heapq
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import count
 from typing import NamedTuple
 
 from grader.assignment.results import agree
@@ -29,6 +29,7 @@ _BUDGET = 3500  # one edit on one small case costs about 1
 _BUDGET_WITHOUT_PROGRESS = 1000  # up to here, edits that improve nothing are built on too
 _EFFORT_OF_A_CANDIDATE = 1000  # a case this long takes about as long to run as an edit to compile
 _MAX_EDITS = 3
+_UNCERTAIN_DISTANCE = 2  # from here on, a slightly larger edit of another line is as likely
 _MAX_LOST_WORKERS = 4
 _AT_A_TIME = 150
 _SAMPLES = 10  # cases that measure how near an edit comes
@@ -94,17 +95,23 @@ class Search:
         traced = self._calls(list(dict.fromkeys([first, *self._probes])))
         candidates = runner.executor.propose(runner.program, traced)
         furthest = 4 if not attempt.edits else 2 if attempt.improved else 1
-        promising = []
-        for distance, group in groupby(candidates, key=lambda candidate: candidate.distance):
-            if distance > furthest:
-                break
+        promising: list[Candidate] = []
+
+        def mending(group: list[Candidate]) -> list[Candidate]:
             passing = []
-            for candidate, replies in self._try(runner, list(group), [first]):
+            for candidate, replies in self._try(runner, group, [first]):
                 fault = self._fault(first, replies)
                 passing += [candidate] if not fault else []
-                if fault < before or (distance <= 1 and not replies[-1].failure):
+                if fault < before or (candidate.distance <= 1 and not replies[-1].failure):
                     promising.append(candidate)
-            yield from self._nearest(attempt, list(self._verified(runner, passing)))
+            return list(self._verified(runner, passing))
+
+        for distance in range(furthest + 1):
+            if found := mending([c for c in candidates if c.distance == distance]):
+                if distance >= _UNCERTAIN_DISTANCE and not found[1:]:
+                    further = (c for c in candidates if c.distance == distance + 1)
+                    found += mending([c for c in further if c.line != found[0].line])
+                yield from self._nearest(attempt, found)
         return promising
 
     def _verified(self, runner: Runner, candidates: list[Candidate]) -> Iterator[Candidate]:

@@ -44,7 +44,7 @@ def assignment_messages(assignment_folder: AssignmentFolder) -> Messages:
     if (lesson := assignment_folder.path / "lesson.md").is_file():
         translate_lesson(lesson.read_text(encoding="utf-8"), recorder(lesson.name))
     translate_stub(read_stub(assignment_folder), recorder("stub.py"))
-    for step in assignment_folder.assignment.steps.values():
+    for step in assignment_folder.assignment.checked.values():
         messages |= {check.title: f"{step.name}: check" for check in step.checks}
         messages |= dict.fromkeys(step.hints, f"{step.name}: hint")
         messages |= {text: f"{step.name}: mistake {id}" for id, text in step.mistakes.items()}

@@ -75,7 +75,7 @@ def expression_variants(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterat
     is_called = getattr(parent, "func", None) is node
     match node:
         case ast.Name():
-            yield from _other_names(node, scope, is_called=is_called)
+            yield from _other_names(node, parent, scope)
         case ast.Attribute():
             yield from _other_attributes(node, scope, is_called=is_called)
         case ast.Constant():
@@ -110,11 +110,16 @@ def _if(possible: object, distance: int) -> int | None:
 def respelt(old: str, new: str, node: ast.AST, distance: int | None, scope: Scope) -> Variant:
     """`node`, which has the name `new` in the place of `old`."""
     if look_alike(old, new):
-        return Variant("spelling", int(old.isascii()), node, "look-alike-letter")
+        return Variant("spelling", int(_oddness(old) < _oddness(new)), node, "look-alike-letter")
     spellings = scope.globals.spellings
     if spellings[old] <= 1 and spellings[new] > spellings[old] and nearly(old, new):
         distance = 0
     return Variant(f"{old} to {new}", distance, node)
+
+
+def _oddness(name: str) -> int:
+    """0 for a Latin name, 1 for one in another alphabet, and 2 for a mixture."""
+    return 0 if name.isascii() else len({letter.isascii() for letter in name if letter.isalpha()})
 
 
 def _relatives(name: str) -> list[str]:
@@ -123,12 +128,12 @@ def _relatives(name: str) -> list[str]:
     return [other for other in dict.fromkeys(related) if other != name]
 
 
-def _other_names(node: ast.Name, scope: Scope, *, is_called: bool) -> Iterator[Variant]:
-    old, whole = node.id, scope.globals
+def _other_names(node: ast.Name, parent: ast.AST, scope: Scope) -> Iterator[Variant]:
+    old, whole, is_called = node.id, scope.globals, getattr(parent, "func", None) is node
     options: dict[str, int | None] = {}
     if type(node.ctx) is not ast.Load:
-        options = {name: _if(_compatible(old, name, scope), 2) for name in scope.variables}
-        options |= dict.fromkeys([*options] if old in scope.unused or old == "_" else [], 1)
+        is_lost = old in scope.unused or old == "_"
+        options = {n: 2 if is_lost else _if(_compatible(old, n, scope), 2) for n in scope.variables}
         options |= dict.fromkeys(scope.undefined, 1)
     elif not scope.defines(old):
         known = [*whole.names, *vars(builtins)]
@@ -148,7 +153,18 @@ def _other_names(node: ast.Name, scope: Scope, *, is_called: bool) -> Iterator[V
             for name, fits in scope.of_kind("function").items()
         }
     elif old not in whole.imported and old != "self":
-        options = {name: _if(_compatible(old, name, scope), 1) for name in scope.variables}
+        # To take away a variable's only use is to undo the student's work, not to correct it.
+        usual = (
+            2
+            if scope.read[old] == 1 and old not in scope.parameters and old in scope.variables
+            else 1
+        )
+        options = {
+            name: _if(_compatible(old, name, scope), 1 if name in scope.unused else usual)
+            for name in scope.variables
+        }
+        operands = (parent.left, parent.right) if isinstance(parent, ast.BinOp) else ()
+        options |= {other.id: 3 for other in operands if isinstance(other, ast.Name)}  # `a + a`
         options |= {name: 2 for name in whole.constants[:10] if name.isupper()}
         options |= {
             name: 1
@@ -242,6 +258,9 @@ def _other_constants(node: ast.Constant, scope: Scope) -> Iterator[Variant]:
             if new != old:
                 distance = 1 if new in (*near, 0, 1, -old) else 2
                 yield Variant(f"{old} to {new}", distance, ast.Constant(new), audited=new in near)
+        for name in ("e", "pi"):
+            if math.isclose(old, getattr(math, name), rel_tol=0.01):
+                yield Variant(f"{NUMPY}.{name}", 1, cause="rounded")
         other_type = float(old) if type(old) is int else int(old) if math.isfinite(old) else old
         yield Variant("type of number", 2, ast.Constant(other_type))
         yield from (Variant(text, 3) for text in ("None", "[]", f"{NUMPY}.inf", f"-{NUMPY}.inf"))
@@ -254,7 +273,9 @@ def _other_constants(node: ast.Constant, scope: Scope) -> Iterator[Variant]:
     for name, fits in scope.of_kind("whole", "real").items():
         yield Variant(name, 1 if name in scope.unused else _if(fits, 2))
     for name, fits in scope.of_kind("sequence").items():
-        yield from (Variant(text, _if(fits, 3)) for text in (f"{name}[0]", f"len({name})"))
+        yield from (
+            Variant(text, _if(fits, 3)) for text in (f"{name}[0]", f"{name}[1]", f"len({name})")
+        )
 
 
 def _other_calls(node: ast.Call, scope: Scope) -> Iterator[Variant]:
@@ -332,7 +353,7 @@ def _with_another_argument(node: ast.Call, name: str, scope: Scope) -> Iterator[
     elif given + len(node.keywords) < len(wanted):
         members = [f"self.{name}" for name in scope.globals.attributes] * scope.has_self
         for index in range(given + 1):
-            for text in (*scope.variables, *members):
+            for text in (*scope.variables, *members, *scope.globals.constants[:10], "0", "1"):
                 new = inserted(index, ast.parse(text, mode="eval").body)
                 yield Variant("add argument", 1 if text.endswith(wanted[index]) else 2, new)
     if name in ("range", "enumerate") and given == 1:
@@ -498,7 +519,7 @@ def _wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]
     whole, many = "whole" in kinds, "sequence" in kinds
     if isinstance(parent, ast.Attribute):  # the object whose method is called
         yield Variant(f"{NUMPY}.asarray(__)", _if(many, 3), cause="list-for-array")
-        yield from (Variant(text, _if(many, 3)) for text in ("abs(__)", "__[-1]"))
+        yield from (Variant(text, _if(many, 2)) for text in ("abs(__)", "__[-1]"))
         return
     if getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp | ast.Return):
         yield Variant("not __", 2)
@@ -562,7 +583,12 @@ def _combined(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant
         parent, ast.stmt | ast.Tuple | ast.ListComp | ast.GeneratorExp
     ) or isinstance(node, ast.BinOp | ast.Call)
     for name, is_data in scope.of_kind("whole", "real", "sequence").items():
-        distance = 2 if name in scope.unused else _if(is_whole_value, 3)
+        is_alone = (
+            isinstance(node, ast.Name)
+            and isinstance(parent, ast.BinOp | ast.Call)
+            and name in scope.parameters
+        )
+        distance = 2 if name in scope.unused else _if(is_whole_value or is_alone, 3)
         for sign in "*+-":
             yield Variant(f"__ {sign} {name}", distance if is_data else None)
         yield Variant(f"__ / {name}", _if(is_data and name in scope.unused, 3))

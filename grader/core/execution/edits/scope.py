@@ -153,7 +153,7 @@ class Scope:
         self.variables = [
             n for n in dict.fromkeys([*self.parameters, *stored]) if n not in ("self", "_")
         ]
-        self.read = list(dict.fromkeys(name.id for name in names if type(name.ctx) is ast.Load))
+        self.read = Counter(name.id for name in names if type(name.ctx) is ast.Load)
         self.unused = [name for name in self.variables if name not in self.read]
         self.undefined = [name for name in self.read if not self.defines(name)]
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from grader.core.execution.edits.expressions import operators_for, respelt
+from grader.core.execution.edits.expressions import NUMPY, operators_for, respelt
 from grader.core.execution.edits.scope import Scope, Variant, nearly
 from grader.core.execution.source.guards import changed
 
@@ -98,6 +98,9 @@ def _reworded(node: ast.stmt, scope: Scope) -> Iterator[Variant]:
             yield Variant("print to return", 1 if values[1:] else None, ast.Return(several))
         case ast.Expr(value) if not isinstance(value, ast.Constant):
             yield Variant("add return", 1, ast.Return(value))
+            if isinstance(value, ast.BinOp) and hasattr(value.left, "ctx"):
+                target = changed(value.left, ctx=ast.Store())
+                yield Variant("keep result", 0, ast.Assign([target], value))
             members = [f"self.{name}" for name in scope.globals.attributes[:12]] * scope.has_self
             for name in (*scope.variables, *members):
                 for text in (f"{name} = 0", f"{name} += 0", f"{name}, _ = 0"):
@@ -132,6 +135,8 @@ def _returns(scope: Scope, *, pairs: bool = True) -> Iterator[ast.stmt]:
         yield _parsed(f"return {text}")
     for name in scope.parameters:
         yield _parsed(f"return len({name})")
+    for name in scope.variables[len(scope.parameters) :]:
+        yield _parsed(f"return {NUMPY}.array({name})")
     for first, second in permutations(names, 2) if pairs else ():
         yield _parsed(f"return {first}, {second}")
 
@@ -142,6 +147,9 @@ def _with_a_return(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
             body = [*node.body, new]
             yield Variant("add return", 2, changed(node, body=body), line=node.body[-1].end_lineno)
     for name in (*scope.undefined, *scope.variables[len(scope.parameters) :]):
+        if name in scope.globals.constants:
+            body = [_parsed(f"global {name}"), *node.body]
+            yield Variant("add global", 1, changed(node, body=body), line=_first_use(node, name))
         for start in ("0", "[]"):
             body = [_parsed(f"{name} = {start}"), *node.body]
             yield Variant("add start", 3, changed(node, body=body), line=_first_use(node, name))
@@ -162,11 +170,11 @@ def _other_headers(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
     for name in dict.fromkeys(["__init__", *whole.steps, *whole.spellings]):
         if name and name not in whole.functions and nearly(node.name, name):
             yield respelt(node.name, name, changed(node, name=name), int(name != "__init__"), scope)
+    is_as_asked = node.name in whole.steps  # so more likely right than the function's body
     for a, b in combinations(range(len(parameters)), 2):
         swapped = list(parameters)
         swapped[a], swapped[b] = swapped[b], swapped[a]
-        # A step's callers know its order, so there the header is suspect only as a last resort.
-        yield Variant("swap parameters", 3, taking(swapped))
+        yield Variant("swap parameters", 3 if is_as_asked else 1, taking(swapped))
     if not scope.has_self:
         is_method = node.name in whole.methods
         yield Variant("add self", 0 if is_method else None, taking([ast.arg("self"), *parameters]))
