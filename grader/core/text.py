@@ -1,5 +1,6 @@
 """Users' text on its way in and on its way out."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
 
@@ -7,12 +8,15 @@ TEXT_ENCODINGS = ("utf_8", "utf_16", "cp1251")
 
 
 def decode(data: bytes, encodings: Sequence[str] = TEXT_ENCODINGS) -> str | None:
-    """The text in `data`, or None if it is not text."""
+    """`data` in the first of `encodings` that it is valid in, or None if it is not text."""
     from charset_normalizer import from_bytes
 
-    # Source code and tables look like noise to the default threshold.
-    match = from_bytes(data, cp_isolation=list(encodings), threshold=10).best()
-    return None if match is None or "\0" in (text := str(match)) else text
+    # Its own ranking is left unused: code looks like noise to it, and a `coding:` line may lie.
+    valid = from_bytes(
+        data, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
+    )
+    first = min(valid, key=lambda match: encodings.index(match.encoding), default=None)
+    return None if first is None or "\0" in (text := str(first)) else text
 
 
 def printable(text: str) -> str:
