@@ -22,10 +22,15 @@ _AUDIENCES = {
 }  # fmt: skip
 
 
+def has_teachers_commands() -> bool:
+    """A hand-out's checker has only the student's."""
+    return find_spec(f"{__name__}.teacher") is not None
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        # A hand-out's checker has only the student's commands.
-        return [name for name, group in _AUDIENCES.items() if find_spec(f"{__name__}.{group}")]
+        is_full = has_teachers_commands()
+        return [name for name, audience in _AUDIENCES.items() if is_full or audience == "student"]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

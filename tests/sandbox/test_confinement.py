@@ -59,8 +59,9 @@ def without(system_calls):
         {"env": {"NEUROGRADE_SANDBOX": "portable"}},
         {"env": {"NEUROGRADE_LANDLOCK_ABI": "1"}, "command": (*AS_A_USER, NEUROGRADE)},
         {"command": without("landlock_create_ruleset")},
+        {"command": without("unshare")},
     ],
-    ids=["default", "landlock-1", "portable", "no-powers", "no-landlock"],
+    ids=["default", "landlock-1", "portable", "no-powers", "no-landlock", "no-namespaces"],
 )
 def system(request):
     if "command" in request.param and not IS_ROOT:
@@ -109,6 +110,14 @@ def test_files_cannot_be_read_or_changed(tmp_path, system):
         f"os.symlink('{private}', 'link'); open('link').read()", f"os.link('{private}', 'hard')",
         "open('own', 'w'); os.chmod('own', 0o777)", "open('../outside', 'w')",
     ]  # fmt: skip
+    pointer = tmp_path / "pointer"
+    pointer.symlink_to(private)
+    attempts += [
+        f"os.stat('{private}')", f"os.lstat('{pointer}')", f"os.readlink('{pointer}')",
+        f"os.fstat(os.open('{private}', os.O_PATH))", f"os.access('{private}', 0) or {{}}[0]",
+        f"ctypes.CDLL(None).stat(b'{private}', bytes(500)) and {{}}[0]",
+        f"ctypes.CDLL(None).readlink(b'{pointer}', bytes(500), 500) < 0 and {{}}[0]",
+    ]  # fmt: skip
     for path in (private, library):
         attempts += [
             f"open('{path}', 'a')", f"os.truncate('{path}', 0)", f"os.remove('{path}')",
@@ -117,6 +126,7 @@ def test_files_cannot_be_read_or_changed(tmp_path, system):
             f"os.setxattr('{path}', 'user.x', b'1')",
         ]  # fmt: skip
     allowed = "open('own', 'w').write('1'); os.makedirs('a/b', exist_ok=True); open('own').read()"
+    allowed += "; os.path.getsize('own') == 1 or {}[0]"
     assert escapes(tmp_path, [*attempts, allowed], **system) == [allowed]
     assert private.read_text() == library.read_text() == "mine"
 
@@ -154,6 +164,8 @@ def test_honest_code_can_import_and_use_anything_standard(tmp_path, system):
         "import numpy as np; np.linalg.svd(np.ones((50, 50)) @ np.eye(50)); np.fft.fft([1, 2])",
         "import concurrent.futures as f; list(f.ThreadPoolExecutor(4).map(abs, range(9)))",
         "import tempfile; tempfile.TemporaryFile().write(b'1')",
+        "import tempfile; tempfile.TemporaryDirectory().cleanup(); os.path.realpath('a/b')",
+        "import pathlib; p = pathlib.Path('d'); p.mkdir(exist_ok=True); p.resolve()",
         "'ї'.encode('cp1251'); os.urandom(4); open(os.devnull, 'w').write('1')",
     ]
     assert escapes(tmp_path, attempts, **system) == attempts

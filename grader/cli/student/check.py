@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from grader.cli import options
+from grader.cli import complain, has_teachers_commands, options
 from grader.cli.student.translated import TranslatedCommand
 from grader.core.errors import InputError
 
 if TYPE_CHECKING:
     from grader.core.report.record import Report
+    from grader.core.submission.source import Submission
+    from grader.student.workspace import Workspace
 
 _STDOUT = Path("-")
 
@@ -36,6 +38,7 @@ def _is_stdout(path: Path) -> bool:
 @click.option("-v", "--verbose", is_flag=True, help="List every check, and explain every failure.")
 @click.option("--seed", type=options.SEED, metavar="N", help="Use other test cases.")
 @click.option("--bank", type=options.PATH, metavar="DIR", help="Use a results folder's cases.")
+@click.option("--student", metavar="ID", help="With --bank: check this student's stored work.")
 @click.option(
     "--json", "json_path", type=_report_file, metavar="FILE", help="Write the report; - prints it."
 )
@@ -51,6 +54,7 @@ def check(
     verbose: bool,
     seed: int | None,
     bank: Path | None,
+    student: str | None,
     json_path: Path | None,
     junit: Path | None,
     min_score: float | None,
@@ -61,6 +65,10 @@ def check(
     """Grade one submission: a file, a notebook or a folder."""
     if bank and seed is not None:
         raise click.UsageError("--seed and --bank cannot be used together.")
+    if student is not None and not bank:
+        raise click.UsageError("--student needs --bank, with the results folder.")
+    if watch and bank:
+        raise click.UsageError("--watch and --bank cannot be used together.")
     if json_path and json_path == junit:
         raise click.UsageError("--json and --junit cannot go to the same place.")
     if watch and (json_path or junit):
@@ -85,8 +93,8 @@ def check(
             watch_for_saves(
                 workspace, bank_for(workspace.assignment_folder, seed), executor, step, verbose
             )
-        submission = workspace.submission()
         cases = bank_for(workspace.assignment_folder, seed)
+        submission = _appealed(workspace, bank, student) if bank else workspace.submission()
         report = grade(submission, cases, executor, only=step, shrink=shrinker(cases))
     passed, folder = passes(report, min_score), work_folder(path)
     stdout_is_taken = _STDOUT in (json_path, junit)
@@ -109,6 +117,23 @@ def check(
             report, folder, sys.stderr if stdout_is_taken else sys.stdout, passed=passed
         )
     raise SystemExit(0 if passed else 1)
+
+
+def _appealed(workspace: "Workspace", bank: Path, student: str | None) -> "Submission":
+    """The work for `--bank`. Its file may lie among classmates' files, which are not helpers."""
+    from grader.core.submission.disk import is_results_folder
+    from grader.core.submission.load import require_own_steps
+
+    if is_results_folder(bank) and has_teachers_commands():
+        from grader.teacher.classroom.appeal import appealed
+
+        return appealed(bank, workspace.path, student, workspace.assignment_folder, complain)
+    if student is not None:
+        raise InputError(f"--student needs a results folder and the full kit; {bank} is a bank.")
+    submission = workspace.submission()
+    if not workspace.path.is_dir():
+        require_own_steps(submission, workspace.assignment_folder.assignment.steps)
+    return submission
 
 
 def passes(report: "Report", min_score: float | None) -> bool:

@@ -25,8 +25,8 @@ def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
             out=folder,
             sources=[Path(download)],
             assignment=assignment,
-            update=True,
-            settings={"language": lang} if lang else {},
+            groups=True,
+            options={"language": lang} if lang else {},
             unconfined=True,  # the code is the kit's own
             synthetic=True,
         )

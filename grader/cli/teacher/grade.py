@@ -26,9 +26,20 @@ if TYPE_CHECKING:
     "--late-penalty", metavar="RULE", help='Like 20%, 10/day, "5%/hour max 50%", or none.'
 )
 @click.option(
+    "--groups/--no-groups",
+    default=None,
+    help="SOURCE has a folder for each group, with the students inside those.",
+)
+@click.option(
+    "--keep",
+    type=click.Choice(["best", "latest"]),
+    help="Which of a student's attempts counts. The default is the best, after penalties.",
+)
+@click.option("--regrade", is_flag=True, help="Mark all stored work afresh, and list what changes.")
+@click.option(
     "--update",
     is_flag=True,
-    help="SOURCE is the current work, and known names are the same people.",
+    help="SOURCE is the current work of people who are already in DIR.",
 )
 @click.option(
     "--semicolons/--commas",
@@ -36,7 +47,7 @@ if TYPE_CHECKING:
     help="How grades.csv is separated. Semicolons come with decimal commas.",
 )
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use N cores, not all.")
-@click.option("--seed", type=options.SEED, metavar="N", help="Fix the test cases.")
+@click.option("--seed", type=options.SEED, metavar="N", help="Fix the cases. Keep it secret.")
 @options.language
 @options.unconfined
 def grade(
@@ -44,12 +55,13 @@ def grade(
     semicolons: bool | None,
     deadline: str | None,
     late_penalty: str | None,
+    keep: str | None,
     **others: Any,
 ) -> None:
     """Grade a class, from the download to the gradebook.
 
-    A SOURCE is a zip or a folder: from Moodle, Canvas, Gradescope or Teams, or with a folder or a
-    file for each student.
+    A SOURCE is a zip or a folder: from Moodle, Canvas, Gradescope, Blackboard or Teams, or with a
+    folder or a file for each student.
 
     DIR remembers the class, the gradebooks and the options. Run this again to add a download, or
     with only --out to resume or to apply adjustments.csv.
@@ -57,8 +69,8 @@ def grade(
     from grader.teacher.classroom.run.request import Request
 
     given = dict(language=lang, semicolons=semicolons, deadline=deadline, late_penalty=late_penalty)
-    settings = {name: _or_nothing(value) for name, value in given.items() if value is not None}
-    run(Request(settings=settings, **others))
+    chosen = {name: _or_nothing(value) for name, value in given.items() if value is not None}
+    run(Request(options=chosen | ({"keep": keep} if keep else {}), **others))
 
 
 def _or_nothing(value: str | bool) -> str | bool:
@@ -70,7 +82,7 @@ def run(request: "Request") -> None:
     from grader.teacher.classroom.run.grade_class import grade_class
 
     try:
-        results, lines = grade_class(request)
+        results, lines = grade_class(request, lambda line: click.echo(printable(line)))
     except KeyboardInterrupt:
         complain("Stopped. What was graded is kept; run the same command to go on.")
         raise

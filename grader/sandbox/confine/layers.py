@@ -28,21 +28,26 @@ class Confiner:
     def __init__(self, folder: Path, landlock_limit: int) -> None:
         self._scratch = scratch_in(folder)
         self._canary = folder / CANARY
+        self._view: Layer | None = None
         self._files: Layer | None = None
         self._calls: Layer | None = None
         if sys.platform == "linux":
-            from grader.sandbox.confine import landlock, privileges
+            from grader.sandbox.confine import landlock, metadata, mounts, privileges
 
-            self._privileges = privileges
+            self._privileges, self._metadata = privileges, metadata
             self._files = landlock.prepare(self._scratch, landlock_limit)
-            if not self._files and os.getuid() == 0:
+            if self._files:
+                self._view = mounts.prepare(self._scratch.parent)
+            elif os.getuid() == 0:
                 from grader.sandbox.confine import chroot
 
                 self._files = chroot.prepare(self._scratch.parent)
+            is_landlock = isinstance(self._files, landlock.Landlock)
+            self._hides_metadata = is_landlock and not self._view
             with suppress(ImportError, RuntimeError, OSError):  # no libseccomp
                 from grader.sandbox.confine.seccomp import Seccomp
 
-                self._calls = Seccomp()
+                self._calls = Seccomp(hides_metadata=self._hides_metadata)
 
     def enter(self) -> Confinement:
         os.chdir(self._scratch)
@@ -57,13 +62,21 @@ class Confiner:
         return Confinement(tuple(layers), files, network=_fails(_listen), processes=_fails(_fork))
 
     def _enter_linux(self) -> list[str]:
-        self._privileges.gain_nothing()
-        layers = _entered(self._files)
-        keep_reading = "chroot" not in layers
-        if os.getuid() == 0 and self._privileges.leave_root(Path(), keep_reading=keep_reading):
+        privileges, was_root = self._privileges, os.getuid() == 0
+        privileges.gain_nothing()
+        layers = []
+        if self._view:
+            self._view.enter()  # if this fails, no code runs: nothing else would hide the metadata
+            layers.append(self._view.name)
+        layers += _entered(self._files)
+        if os.getuid() == 0 and privileges.leave_root(Path()):
             layers.append("unprivileged-user")
-        self._privileges.die_with_parent()  # after the change of user, which would undo it
-        return layers + _entered(self._calls)
+        privileges.drop_capabilities(keep_reading=was_root and "chroot" not in layers)
+        privileges.die_with_parent()  # after the change of user, which would undo it
+        layers += _entered(self._calls)
+        if self._hides_metadata and "seccomp" in layers:
+            self._metadata.answer_by_opening()
+        return layers
 
 
 def _entered(layer: Layer | None) -> list[str]:

@@ -25,12 +25,8 @@ def die_with_parent() -> None:
     _prctl(_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def leave_root(scratch: Path, *, keep_reading: bool) -> bool:
-    """Become `nobody`, if this system has such a user. Either way, root's powers go.
-
-    Python is often installed under root's home, where `nobody` cannot look. `keep_reading` keeps
-    the one power that gets past file modes; Landlock still decides what may be read.
-    """
+def leave_root(scratch: Path) -> bool:
+    """Become `nobody`, if this system has such a user."""
     _prctl(_SET_KEEPCAPS, 1)
     try:
         os.chown(scratch, NOBODY, NOBODY)
@@ -39,10 +35,18 @@ def leave_root(scratch: Path, *, keep_reading: bool) -> bool:
         os.setuid(NOBODY)
     except OSError:
         os.chown(scratch, 0, 0)
+    return os.getuid() == NOBODY
+
+
+def drop_capabilities(*, keep_reading: bool) -> None:
+    """Give up the powers of root, or those that came with a new user namespace.
+
+    Python is often installed under root's home, where `nobody` cannot look. `keep_reading` keeps
+    the one power that gets past file modes; Landlock still decides what may be read.
+    """
     header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
     powers = (ctypes.c_uint32 * 6)()
     _libc.capget(header, powers)
     kept = (powers[1] & _DAC_READ_SEARCH or powers[1] & _DAC_OVERRIDE) if keep_reading else 0
     if _libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
         raise OSError(ctypes.get_errno(), "could not give up root's capabilities")
-    return os.getuid() == NOBODY

@@ -1,4 +1,4 @@
-"""A results folder: what lies where, and what it remembers between runs."""
+"""A results folder: what lies where."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,35 +8,22 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
+import grader
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
-from grader.teacher.classroom.intake.filenames import PRIVATE, is_junk
+from grader.core.submission.disk import PRIVATE_FOLDER
+from grader.core.submission.filenames import is_junk
+from grader.teacher.classroom.ledger import FORMAT, Ledger
+from grader.teacher.classroom.migration import adopt_tables, migrate
 from grader.teacher.classroom.outcome import Outcome
 from grader.teacher.classroom.store import ContentStore
-from grader.teacher.classroom.students import Student
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    """Options that hold until they are given again."""
+class _Numbers(msgspec.Struct):
+    """What a ledger of any format says about itself."""
 
-    language: str
-    semicolons: bool
-    deadline: str = ""
-    late_penalty: str = ""
-
-
-class KeptGradebook(msgspec.Struct, frozen=True):
-    name: str  # of the filled-in copy
-    digest: str
-    column: str | None  # as the instructor named it
-    title: str = ""  # of the Canvas column that is filled in
-
-
-class Ledger(msgspec.Struct, frozen=True):
-    settings: Settings
-    synthetic: bool
-    roster: list[Student] = []
-    gradebooks: list[KeptGradebook] = []
+    format: int = 1
+    marking: int = 1
 
 
 @dataclass(frozen=True)
@@ -60,6 +47,15 @@ class ResultsFolder:
         return self.path / "bank"
 
     @property
+    def next_bank(self) -> Path:
+        """Where a regrade's bank waits until the ledger says that the regrade has begun."""
+        return self.path / PRIVATE_FOLDER / "next-bank"
+
+    @property
+    def reports(self) -> Path:
+        return self.path / "reports"
+
+    @property
     def uploads(self) -> Path:
         return self.path / "upload"
 
@@ -68,21 +64,25 @@ class ResultsFolder:
         return self.path / "feedback"
 
     @property
-    def vault(self) -> ContentStore:
-        return ContentStore(self.path / PRIVATE / "vault")
+    def store(self) -> ContentStore:
+        return ContentStore(self.path / PRIVATE_FOLDER / "vault")
 
     @property
     def _ledger(self) -> Path:
-        return self.path / PRIVATE / "ledger.json"
+        return self.path / PRIVATE_FOLDER / "ledger.json"
 
     def report(self, id: str) -> Path:
-        return self.path / "reports" / f"{id}.json"
+        return self.reports / f"{id}.json"
 
     def page(self, id: str) -> Path:
         return self.pages / f"{id}.html"
 
+    def earlier(self, regrade: int) -> Path:
+        """Where the results from before that regrade are kept."""
+        return self.path / "earlier" / str(regrade)
+
     def _outcome(self, id: str) -> Path:
-        return self.path / PRIVATE / "outcomes" / f"{id}.json"
+        return self.path / PRIVATE_FOLDER / "outcomes" / f"{id}.json"
 
     @property
     def has_class(self) -> bool:
@@ -91,7 +91,7 @@ class ResultsFolder:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Make the folder if need be, and keep other runs out of it."""
-        private = self.path / PRIVATE
+        private = self.path / PRIVATE_FOLDER
         if self.path.exists() and not private.is_dir() and not self._is_empty():
             raise InputError(
                 f"{self.path} is neither empty nor a results folder. Name a new folder."
@@ -105,25 +105,38 @@ class ResultsFolder:
             yield
 
     def _is_empty(self) -> bool:
-        return self.path.is_dir() and all(is_junk(file.name, ()) for file in self.path.iterdir())
+        return self.path.is_dir() and all(is_junk(file.name) for file in self.path.iterdir())
 
-    def read_ledger(self) -> Ledger:
+    def read_ledger(self, *, to_write: bool = False) -> Ledger:
+        """In today's format. Only a run that has `claimed` the folder may pass `to_write`."""
+        content = self._ledger.read_bytes()
         try:
-            return msgspec.json.decode(self._ledger.read_bytes(), type=Ledger)
+            numbers = msgspec.json.decode(content, type=_Numbers)
+            if numbers.format > FORMAT or numbers.marking > grader.MARKING:
+                raise InputError(
+                    f"{self.path} was written by a newer neurograde (format {numbers.format}, "
+                    f"marking {numbers.marking}). Upgrade neurograde; nothing was changed."
+                )
+            if numbers.format == FORMAT:
+                return msgspec.json.decode(content, type=Ledger)
+            ledger = migrate(content)
+            return adopt_tables(ledger, self.path, self.store) if to_write else ledger
         except msgspec.DecodeError as error:
             raise InputError(
-                f"{self._ledger} is damaged: {error}. Delete it, then give every download, "
-                "gradebook and option again."
+                f"{self._ledger} is damaged: {error}. Restore it from a backup; or delete it, "
+                "then give every download, gradebook and option again."
             ) from None
 
     def write_ledger(self, ledger: Ledger) -> None:
         write_atomically(self._ledger, msgspec.json.encode(ledger))
 
-    def read_outcome(self, id: str) -> Outcome | None:
+    def read_outcome(self, id: str, ledger: Ledger) -> Outcome | None:
+        """None if there is none that counts, so that the work is graded again."""
         try:
-            return msgspec.json.decode(self._outcome(id).read_bytes(), type=Outcome)
+            outcome = msgspec.json.decode(self._outcome(id).read_bytes(), type=Outcome)
         except (FileNotFoundError, msgspec.DecodeError):
-            return None  # so the work is graded again
+            return None
+        return outcome if outcome.edition == ledger.edition else None
 
     def forget(self, id: str) -> None:
         for path in (self.report(id), self.page(id), self._outcome(id)):

@@ -21,7 +21,10 @@ class StepOutcome(Struct, frozen=True, array_like=True):
 
 
 class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    digest: str  # of the student's files
+    digest: str  # of the attempt that counts
+    edition: tuple[int, int] = (1, 0)  # the ledger's, when this was graded
+    report_digest: str = ""
+    page_digest: str = ""
     stamp: str = ""  # of all else that the report and the feedback page were made from
     score: int | None = None
     bonus: int | None = None
@@ -30,7 +33,14 @@ class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
     shape: str = ""  # the same for code that differs only in comments and names
     problem: str = ""  # why no file could be taken for the submission
     fault: str = ""  # the grader's
-    earlier_score: int | None = None  # of work that this has replaced
+    others: dict[str, int | str] = {}  # by digest, each other attempt's raw score or problem
+    earlier_score: int | None = None  # all that format 1 kept of the other attempts
+
+    @property
+    def attempts(self) -> dict[str, int | str]:
+        """By digest, the raw score or the problem of each attempt that has been looked at."""
+        own = self.problem if self.score is None else self.score
+        return self.others if self.fault else self.others | {self.digest: own}
 
 
 def summarise(report: Report, digest: str, shape: str) -> Outcome:

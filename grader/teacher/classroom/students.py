@@ -1,15 +1,20 @@
 """What is known about a student apart from the grade."""
 
 from datetime import datetime
-from typing import Literal
 
 import msgspec
 
-Lms = Literal["moodle", "canvas", "gradescope", "folders"]
+from grader.teacher.platforms.common.download import Lms
+from grader.teacher.platforms.common.spreadsheet import Cell
 
 WORDING = {
     "absent": "nothing was handed in",
     "not-downloaded": "Moodle lists a submission that is in no download given; download it again",
+    "reopened": (
+        "the attempt was reopened, and Moodle leaves earlier attempts out of a download; "
+        "wait for the new one, revert the attempt in Moodle, or enter an override"
+    ),
+    "awaited": "Moodle has reopened this attempt, so newer work may come",
     "no-code": "no Python file or notebook, only {subject}",
     "link": "{subject} is a link or a special file, which is never read",
     "unreadable": "{subject} is damaged, locked with a password or not readable",
@@ -19,14 +24,12 @@ WORDING = {
     "too-deep": "{subject} lies inside too many folders or archives",
     "too-large": "{subject} is too large",
     "too-much": "the files are too many or too large together, counting up to {subject}",
-    "replaced": "this work replaces different work from {subject}",
-    "kept": "the work in {subject} is older or unusable, so the earlier work stands",
-    "former": (
-        "the work in {subject} was replaced before, so the later work stands; "
-        "to go back to it, give that download with --update"
+    "several": (
+        "taken for one student, but has work in each of {subject}; "
+        "if those are different people, give this folder as a source of its own"
     ),
     "redated": (
-        "Moodle lists a change on {subject}, after this work was handed in; "
+        "Moodle lists a change on {subject}, after the work that is here; "
         "give a new download together with its worksheet"
     ),
     "namesake": (
@@ -49,11 +52,18 @@ class Note(msgspec.Struct, frozen=True):
         return WORDING[self.kind].format(subject=self.subject)
 
 
-class Cell(msgspec.Struct, frozen=True):
-    """Text from a spreadsheet, with its file and row in case it turns out to be unusable."""
+class Attempt(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One version of a student's work, with whatever is known of when it was handed in."""
 
-    text: str
-    place: str
+    digest: str  # of all its files, in the results folder's store
+    origin: str = ""  # the download that brought it
+    submitted: datetime | None = None  # as Gradescope or Blackboard says
+    worksheet_date: Cell | None = None
+    attachment: int = 0  # Canvas's number for the newest file, which grows with time
+    packed: datetime | None = None  # its time in a zip from Moodle: for order, never for lateness
+    marked_late: bool = False
+    problem: Note | None = None  # why there is nothing to grade
+    notes: tuple[Note, ...] = ()  # about its files, but no obstacle
 
 
 class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -67,32 +77,31 @@ class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     aliases: tuple[str, ...] = ()  # student numbers and addresses that a gradebook may list
     members: tuple[str, ...] = ()  # a Moodle team's participant numbers, from its worksheet
     group: str = ""
-    origin: str = ""  # the folder or archive that held this student and the classmates
+    origin: str = ""  # the folder or archive that last held this student and the classmates
     batch: int = 0  # shared by all who came in one download or in later copies of it
-    digest: str = ""  # of all the files, or empty for one known only from a gradebook
-    former: tuple[str, ...] = ()  # digests of the work that has been replaced
-    attachment: int = 0  # Canvas's number for the newest file, which grows with time
-    submitted: datetime | None = None
-    marked_late: bool = False
-    worksheet_date: Cell | None = None
-    former_date: Cell | None = None  # of replaced work, until the new work has its own
-    problem: Note | None = None  # why there is nothing to grade
+    attempts: tuple[Attempt, ...] = ()  # oldest first; none for one known only from a gradebook
+    absence: Note | None = None  # why there are none
     notes: tuple[Note, ...] = ()  # worth a look, but no obstacle
 
     @property
     def label(self) -> str:
         return self.name if self.name == self.id else f"{self.name} ({self.id})"
 
+    @property
+    def usable(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if not attempt.problem]
+
+    @property
+    def problem(self) -> Note | None:
+        """Why there is nothing to grade."""
+        if not self.attempts:
+            return self.absence or Note("absent")
+        return None if self.usable else self.attempts[-1].problem
+
     def note(self, kind: str) -> Note | None:
         return next((note for note in self.notes if note.kind == kind), None)
 
-    def without_notes(self, *kinds: str) -> "Student":
-        notes = tuple(note for note in self.notes if note.kind not in kinds)
-        return msgspec.structs.replace(self, notes=notes)
-
-    def as_moodle_team(self) -> "Student":
-        """The same, once Moodle's number has turned out to be a group's."""
-        if self.lms != "moodle":
-            return self
-        id = f"group-{self.key}" if self.key.isdecimal() else self.id
-        return msgspec.structs.replace(self, id=id, team=True)
+    def noting(self, kind: str, subject: str = "", *, applies: bool = True) -> "Student":
+        """The same student with this note, in place of any other of its kind; or with neither."""
+        others = tuple(note for note in self.notes if note.kind != kind)
+        return msgspec.structs.replace(self, notes=others + (Note(kind, subject),) * applies)

@@ -5,19 +5,37 @@ import pytest
 from grader.core.assignments import AssignmentFolder
 from grader.core.bank import store
 from grader.teacher.authoring.bank.cache import build_official
+from grader.teacher.classroom.intake.enrol import enrol
 from grader.teacher.classroom.intake.sources import read_sources
 from grader.teacher.classroom.store import ContentStore
 from tests.command import TINY
 
 
 @pytest.fixture
-def vault(tmp_path_factory):
-    return ContentStore(tmp_path_factory.mktemp("vault"))
+def stored(tmp_path_factory):
+    return ContentStore(tmp_path_factory.mktemp("store"))
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    return AssignmentFolder(TINY).assignment
 
 
 @pytest.fixture
-def read(vault):
-    return lambda *paths: read_sources(paths, "perceptron", vault).students
+def read(stored, tiny):
+    """The roster that some sources give, with no grading."""
+
+    def read(*paths, earlier=(), groups=None, update=False, books=()):
+        deliveries = read_sources(paths, tiny, stored, groups)
+        return enrol(earlier, deliveries, books, books, update=update)
+
+    return read
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import io
 import zipfile
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
 import yaml
 from babel.dates import format_datetime
@@ -23,6 +24,7 @@ class Learner:
     group: str = ""
     grade: str = ""
     comment: str = ""
+    status: str = ""
 
 
 def folders(learners, inside=""):
@@ -49,6 +51,15 @@ def canvas(learners):
         for x in learners
         for index, (name, text) in enumerate(x.files.items())
     }
+
+
+def blackboard(learners):
+    layout = {}
+    for x in learners:
+        attempt = f"Lab_1_s_{x.number}_attempt_{x.time:%Y-%m-%d-%H-%M-%S}"
+        layout[f"{attempt}.txt"] = f"Name: {x.name} (s_{x.number})\nAssignment: Lab_1\n"
+        layout |= {f"{attempt}_{name}": text for name, text in x.files.items()}
+    return layout
 
 
 def gradescope(learners, first_submission=500):
@@ -82,17 +93,17 @@ def teams(learners, submitted="Submitted files", working="Working files"):
 
 _WORKSHEETS = {
     "en": (
-        "Identifier|Full name|Group|Grade|Maximum Grade|Grade can be changed|"
+        "Identifier|Full name|Status|Group|Grade|Maximum Grade|Grade can be changed|"
         "Last modified (submission)|Last modified (grade)|Feedback comments",
         ("Participant ", "Yes", ".", "EEEE, d MMMM y, h:mm a"),
     ),
     "uk": (
-        "Ідентифікатор|Повна назва|Група|Оцінка|Максимальна оцінка|Оцінка може бути змінена|"
+        "Ідентифікатор|Повна назва|Статус|Група|Оцінка|Максимальна оцінка|Оцінка може бути змінена|"
         "Востаннє змінювалося (здача)|Востаннє змінювалося (оцінка)|Відгук - коментарем",
         ("Учасник", "Так", ",", "EEEE d MMMM y HH:mm a"),
     ),
     "ru": (
-        "Идентификатор|Полное имя|Группы|Оценка|Максимальная оценка|Оценка может быть изменена|"
+        "Идентификатор|Полное имя|Статус|Группы|Оценка|Максимальная оценка|Оценка может быть изменена|"
         "Последнее изменение (ответ)|Последнее изменение (оценка)|Отзыв в виде комментария",
         ("Участник", "Да", ",", "EEEE, d MMMM y, HH:mm"),
     ),
@@ -104,7 +115,7 @@ def worksheet(learners, language="en", maximum=10):
     rows = [header.split("|")]
     for x in learners:
         date = format_datetime(x.time, pattern, locale=language) if x.files else "-"
-        who = [f"{participant}{x.number}", x.name, x.group]
+        who = [f"{participant}{x.number}", x.name, x.status, x.group]
         rows.append([*who, x.grade, f"{maximum:.2f}".replace(".", mark), yes, date, "-", x.comment])
     return _csv(rows)
 
@@ -120,7 +131,7 @@ def canvas_gradebook(learners, title="Perceptron", maximum=10):
     return _csv(rows)
 
 
-def zipped(layout, encoding=None):
+def zipped(layout, encoding=None, time=datetime(2027, 1, 1)):
     """With `encoding`, names are written in it and not flagged, as by Windows or macOS."""
 
     class Unflagged(zipfile.ZipInfo):
@@ -130,19 +141,21 @@ def zipped(layout, encoding=None):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in layout.items():
-            member = (Unflagged if encoding else zipfile.ZipInfo)(name)
+            member = (Unflagged if encoding else zipfile.ZipInfo)(name, time.timetuple()[:6])
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
-def write_zip(path, layout, encoding=None):
+def write_zip(path, layout, *arguments, **options):
+    path = Path(path)
     path = path.with_name(f"{path.name.removesuffix('.zip')}.zip")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(zipped(layout, encoding))
+    path.write_bytes(zipped(layout, *arguments, **options))
     return path
 
 
 def write_folder(path, layout):
+    path = Path(path)
     for name, content in layout.items():
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         (path / name).write_bytes(content.encode() if isinstance(content, str) else content)

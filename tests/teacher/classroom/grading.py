@@ -3,22 +3,50 @@
 import html
 import json
 import re
+from pathlib import Path
 
-from tests.command import TINY, neurograde
+from click.testing import CliRunner
+
+from grader import cli
+from tests.command import TINY
 from tests.teacher.classroom.downloads import Learner, read_csv
 
+RELEASED = TINY.with_name("released_results")
 RIGHT = (TINY / "reference.py").read_text(encoding="utf-8")
-WRONG = RIGHT.replace("sum(values)", "sum(values[:-1])")  # scores 70
+STUB = (TINY / "stub.py").read_text(encoding="utf-8")
+PARTIAL = RIGHT.replace("return [2 * value for value in values]", "raise NotImplementedError")  # 60
+WRONG = RIGHT.replace("sum(values)", "sum(values[:-1])")  # a known mistake
+POLICY = ("--deadline", "2027-01-11 23:59 Europe/Kyiv", "--late-penalty", "50")
 
 
 def learner(number, name, code=RIGHT, **more):
     return Learner(number, name, {"tiny.py": code} if code else {}, **more)
 
 
-def grade(out, *arguments, status=0, assignment=TINY, **options):
-    result = neurograde("grade", "--out", out, "-a", assignment, *arguments, **options)
-    assert result.returncode == status, result.stdout + result.stderr
-    return result.stdout + result.stderr
+def run(*arguments, status=0, env=None):
+    """The command itself, in this process: starting one for each run would treble the time."""
+    result = CliRunner().invoke(cli.neurograde, list(map(str, arguments)), env=env)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+def grade(out, *arguments, assignment=TINY, **options):
+    return run("grade", "--out", out, "-a", assignment, "--jobs", 1, *arguments, **options)
+
+
+def book(content, name="book"):
+    """Saves a gradebook in the current folder, and gives the option that names it."""
+    Path(f"{name}.csv").write_bytes(content)
+    return "--gradebook", f"{name}.csv"
+
+
+def uploaded(out, title="Grade", name="book"):
+    return [row[title] for row in read_csv((out / "upload" / f"{name}.csv").read_bytes())]
+
+
+def adjust(out, *lines):
+    header = "id,override,extension,comment"
+    (out / "adjustments.csv").write_text("\n".join([header, *lines]), encoding="utf-8")
 
 
 def rows(out):

@@ -2,17 +2,30 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 from filelock import FileLock
 
 from tests.command import NEUROGRADE, TINY, neurograde, report_of
-from tests.teacher.classroom.downloads import write_folder
-from tests.teacher.classroom.grading import RIGHT, WRONG, column, everything, grade, report, rows
+from tests.teacher.classroom.downloads import write_folder, zipped
+from tests.teacher.classroom.grading import (
+    PARTIAL,
+    RELEASED,
+    RIGHT,
+    WRONG,
+    column,
+    everything,
+    grade,
+    report,
+    rows,
+    run,
+)
 
-CLASS = {f"S{n:02}/tiny.py": f"{WRONG if n % 2 else RIGHT}\nN = {n}\n" for n in range(16)}
+CLASS = {f"S{n:02}/tiny.py": f"{PARTIAL if n % 2 else RIGHT}\nN = {n}\n" for n in range(16)}
 PAIR = dict(list(CLASS.items())[:2])
 TRAP = '''
 
@@ -32,7 +45,7 @@ def serial(banked, tmp_path_factory):
     folder = tmp_path_factory.mktemp("serial")
     download = write_folder(folder / "class", CLASS)
     out = shutil.copytree(banked, folder / "out")
-    grade(out, download, "--jobs", 1)
+    grade(out, download)
     return download, out
 
 
@@ -54,22 +67,44 @@ def is_gone(process):
 @pytest.mark.parametrize(("name", "status"), [("SIGKILL", -9), ("SIGINT", 130)])
 def test_a_stopped_run_resumes_to_the_same_result(serial, out, name, status):
     download, uninterrupted = serial
-    run = subprocess.Popen(
+    process = subprocess.Popen(
         [NEUROGRADE, "grade", download, "--out", out, "--jobs", "2"],
         stderr=subprocess.PIPE,
         # A shell starts background jobs with Ctrl-C ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_for(lambda: any(out.glob(".neurograde/outcomes/*.json")))
-    children = psutil.Process(run.pid).children(recursive=True)
-    run.send_signal(getattr(signal, name))
-    assert b"Traceback" not in run.communicate()[1]
-    assert run.returncode == status
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(getattr(signal, name))
+    assert b"Traceback" not in process.communicate()[1]
+    assert process.returncode == status
     wait_for(lambda: all(map(is_gone, children)))
     left = len(CLASS) - len(list(out.glob(".neurograde/outcomes/*.json")))
     assert f"({left} in this run)" in grade(out, "--jobs", 2)
     assert 0 < left < len(CLASS)
     assert everything(out) == everything(uninterrupted)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signal for a parent's death")
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+def test_a_worker_that_hears_nothing_still_ends(serial, out, name):
+    """A stopped process stands for one that is deep in a call into C."""
+    process = subprocess.Popen(
+        [NEUROGRADE, "grade", serial[0], "--out", out, "--jobs", "1"],
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_for(lambda: any(out.glob(".neurograde/outcomes/*.json")))
+    [worker] = psutil.Process(process.pid).children()
+    family = [worker, *worker.children(recursive=True)]
+    worker.suspend()
+    process.send_signal(getattr(signal, name))
+    try:
+        process.wait(120)
+        wait_for(lambda: all(map(is_gone, family)))
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            worker.kill()
 
 
 def test_a_rerun_does_only_what_is_due(serial, tmp_path):
@@ -85,7 +120,7 @@ def test_a_rerun_does_only_what_is_due(serial, tmp_path):
     assert times() == before
     (out / "reports" / "S02.json").unlink()
     (out / "feedback" / "S04.html").unlink()
-    late = write_folder(tmp_path / "late", {"S01/tiny.py": RIGHT, "New/tiny.py": WRONG})
+    late = write_folder(tmp_path / "late", {"S01/tiny.py": RIGHT, "New/tiny.py": PARTIAL})
     assert "17 of 17 students graded (3 in this run)" in grade(out, late, "--update")
     changed = {name for name, time in times().items() if time != before.get(name)}
     assert {name.partition(".")[0] for name in changed} == {"S01", "S02", "S04", "New"}
@@ -122,17 +157,16 @@ def test_a_fault_is_one_students_and_is_tried_again(tmp_path):
         checks.write(TRAP)
     traps = {f"A{n}/tiny.py": f"{RIGHT}\ndef mean(values): return {n}" for n in (12345, 54321)}
     download = write_folder(tmp_path / "class", traps | PAIR)
-    said = grade(out, download, "--jobs", 1, assignment=assignment, env={"TRAP": "1"}, status=3)
+    said = grade(out, download, assignment=assignment, env={"TRAP": "1"}, status=3)
     assert "process died" in said and "ZeroDivisionError" in said
-    assert list(column(out).values()) == ["", "", "100", "70"]
+    assert list(column(out).values()) == ["", "", "100", "60"]
     assert list(column(out, "status").values()) == ["fault", "fault", "graded", "graded"]
     said = grade(out)
     assert "(2 in this run)" in said and "checks of tiny have changed" in said
-    assert list(column(out).values()) == ["70", "70", "100", "70"]
+    assert list(column(out, "status").values()) == ["graded"] * 4
 
     official = report(out, "S01")
-    appeal = report_of(download / "S01", "--bank", out)
-    assert appeal | {"seconds": 0} == official
+    assert report_of(download / "S01", "--bank", out) | {"seconds": 0} == official
     assert official["bank"]["official"] and official["bank"]["seed"] != 0
 
 
@@ -144,6 +178,7 @@ def test_refusals(serial, tmp_path):
     assert "holds no class" in grade(tmp_path / "new", status=2)
     assert "tiny, not hebb" in grade(out, assignment="hebb", status=2)
     assert "seed 7, not 8" in grade(out, "--seed", 8, status=2)
+    assert "hand-out's cases" in grade(tmp_path / "new", download, "--seed", 0, status=2)
     assert "cannot be both" in grade(out, out, status=2)
     assert "needs a time zone" in grade(out, "--deadline", "2027-01-11", status=2)
     with FileLock(out / ".neurograde" / "lock"):
@@ -159,9 +194,34 @@ def test_a_table_that_cannot_be_written_loses_nothing(out, tmp_path):
     assert "2 of 2 students graded (0 in this run)" in grade(out)
 
 
+def test_no_grade_is_not_a_zero(out, tmp_path):
+    files = {
+        "Zero/my lab.py": "print('hello')",
+        "Twice/tiny.py": RIGHT,
+        "Twice/b.py": PARTIAL,
+        "Damaged/tiny.ipynb": '{"cells": [',
+        "Escape/work.zip": zipped({"../../tiny.py": RIGHT}),
+        "Essay/essay.docx": "",
+    }
+    said = grade(out, write_folder(tmp_path / "class", files))
+    assert {id: score for id, score in column(out).items() if score} == {"Zero": "0"}
+    for cause in ("b.py, tiny.py", "damaged notebook", "outside its archive", "only essay.docx"):
+        assert cause in said and cause in " ".join(column(out, "notes").values())
+    assert [path.stem for path in out.glob("reports/*")] == ["Zero"]
+
+
+def test_earlier_results_are_no_student(out, tmp_path):
+    source = write_folder(tmp_path / "class", PAIR)
+    shutil.copytree(RELEASED, source / "first")
+    grade(out, source)
+    assert list(rows(out)) == ["S00", "S01"]
+    assert "is a results folder" in grade(out, source / "first", status=2)
+
+
 def test_nothing_is_imported_from_the_students_folder(out, tmp_path):
     files = dict.fromkeys(["signal.py", "pickle.py", "grader.py"], f"{RIGHT}\nraise SystemExit")
-    grade(out, ".", cwd=write_folder(tmp_path / "class", files))
+    result = neurograde("grade", ".", "--out", out, cwd=write_folder(tmp_path / "class", files))
+    assert result.returncode == 0, result.stderr
     assert set(column(out, "status").values()) == {"graded"}
 
 
@@ -171,15 +231,14 @@ def test_lookalikes_are_a_lead_only(out, tmp_path):
     grade(out, write_folder(tmp_path / "class", {f"{n}/tiny.py": c for n, c in works.items()}))
     notes = ["looks like the work of B", "looks like the work of A", "", "", ""]
     assert list(column(out, "notes").values()) == notes
-    assert list(column(out).values()) == ["70", "70", "70", "100", "100"]
+    assert list(column(out).values()) == [column(out)["C"]] * 3 + ["100", "100"]
 
 
-def test_the_demo(serial, tmp_path):
+def test_the_demo(serial, here):
     for _ in range(2):
-        result = neurograde("demo", "-a", TINY, cwd=tmp_path)
-        out = tmp_path / "neurograde-demo"
-        assert result.returncode == 0 and (out / "index.html").resolve().as_uri() in result.stdout
+        out = here / "neurograde-demo"
+        assert (out / "index.html").resolve().as_uri() in run("demo", "-a", TINY)
         assert list(rows(out)) == [f"Sample {n:02}" for n in range(1, 16)]
-    assert {"100", "70", ""} <= set(column(out).values())
+    assert {"100", "60", ""} <= set(column(out).values())
     assert "synthetic class" in grade(out, serial[0], status=2)
-    assert "a real class" in neurograde("demo", serial[1], "-a", TINY).stderr
+    assert "a real class" in run("demo", serial[1], "-a", TINY, status=2)

@@ -1,22 +1,17 @@
 """Read the files that could be one student's submission, within limits."""
 
+import re
 from dataclasses import dataclass, field
 from io import BytesIO
 from zipfile import ZipFile
 
-from grader.teacher.classroom.intake import filenames
-from grader.teacher.classroom.intake.tree import (
-    READ_ERRORS,
-    File,
-    Folder,
-    Obstacle,
-    from_zip,
-    leaves,
-)
+from grader.core.submission.filenames import extension, is_code, may_be_code
+from grader.core.submission.read import MAX_FILE_SIZE
+from grader.core.text import decode
 from grader.teacher.classroom.students import Note
+from grader.teacher.platforms.common.tree import READ_ERRORS, File, Obstacle, Tree, from_zip, leaves
 
 MB = 2**20
-MAX_FILE_BYTES = 20 * MB
 MAX_ZIP_BYTES = 100 * MB
 MAX_STUDENT_BYTES = 150 * MB
 MAX_STUDENT_FILES = 2000
@@ -25,6 +20,7 @@ MAX_ZIP_UNPACKED_BYTES = 1024 * MB
 MAX_ZIP_DEPTH = 3
 
 _MEMBER_SIGNATURE = b"PK\x01\x02"
+_OTHER_ARCHIVES = {"7z", "gz", "rar", "tar", "tar.bz2", "tar.gz", "tar.xz", "tgz"}
 _NAMES_SHOWN = 3
 
 
@@ -35,7 +31,7 @@ class Work:
     problem: Note | None = None
 
 
-def gather(folder: Folder) -> Work:
+def gather(folder: Tree) -> Work:
     reader = _Reader()
     try:
         reader.read_folder(folder)
@@ -48,6 +44,11 @@ def gather(folder: Folder) -> Work:
     if reader.documents:
         return Work(problem=Note("no-code", ", ".join(reader.documents[:_NAMES_SHOWN])))
     return Work(problem=Note("absent"))
+
+
+def names_in(file: bytes) -> set[str]:
+    """The functions that a script or a notebook seems to define. It is searched, not parsed."""
+    return set(re.findall(r"def ++(\w+)", decode(file) or ""))
 
 
 class _Refusal(Exception):
@@ -64,7 +65,7 @@ class _Reader:
     files_left: int = MAX_STUDENT_FILES
     members_left: int = MAX_ZIP_MEMBERS
 
-    def read_folder(self, folder: Folder, prefix: str = "", depth: int = 0) -> None:
+    def read_folder(self, folder: Tree, prefix: str = "", depth: int = 0) -> None:
         for path, leaf in leaves(folder, prefix):
             try:
                 self._read_leaf(path, leaf, depth)
@@ -73,15 +74,16 @@ class _Reader:
 
     def _read_leaf(self, path: str, leaf: File | Obstacle, depth: int) -> None:
         name = path.rpartition("/")[2]
+        is_zip = extension(name) == "zip"
         if isinstance(leaf, Obstacle):
             self._skip(leaf.kind, path)
-        elif filenames.is_other_archive(name):
+        elif extension(name) in _OTHER_ARCHIVES:
             self._skip("other-archive", path)
-        elif not filenames.is_zip(name) and not filenames.may_be_code(name):
+        elif not is_zip and not may_be_code(name):
             self.documents.append(path)
-        elif leaf.size > (MAX_ZIP_BYTES if filenames.is_zip(name) else MAX_FILE_BYTES):
+        elif leaf.size > (MAX_ZIP_BYTES if is_zip else MAX_FILE_SIZE):
             self._skip("too-large", path)
-        elif filenames.is_zip(name):
+        elif is_zip:
             self._unpack(path, self._read(path, leaf), depth + 1)
         else:
             self.files[path] = self._read(path, leaf)
@@ -107,6 +109,6 @@ class _Reader:
 
     def _skip(self, kind: str, path: str) -> None:
         """Grading the rest without a file of code could pass for a low score, so that refuses."""
-        if kind == "escapes" or (kind != "link" and filenames.is_code(path)):
+        if kind == "escapes" or (kind != "link" and is_code(path)):
             raise _Refusal(kind, path)
         self.skipped.append(Note(kind, path))

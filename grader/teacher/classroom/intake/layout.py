@@ -1,187 +1,203 @@
-"""Work out where the students are in a tree.
+"""Where the students are in a source.
 
-A folder's children vote, so that one student's odd files decide nothing. Only a folder that is
-unmistakably a study group needs no majority.
+A platform's download is read by that platform's names. In anything else, each child is a student,
+or with `--groups` a group of students. What files hold is looked at only to see through an
+enclosing folder, and to refuse a source that the rule would misread.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from zipfile import ZipFile
 
-from msgspec.structs import replace
-
-from grader.teacher.classroom.intake import filenames, gradescope
-from grader.teacher.classroom.intake.lms_names import (
-    Found,
-    Split,
-    latest_versions,
-    split_canvas,
-    split_moodle,
-    teams_students,
+from grader.assignment import Assignment
+from grader.core.errors import InputError
+from grader.core.submission.filenames import extension, is_code, stem
+from grader.teacher.classroom.intake.gather import gather, names_in
+from grader.teacher.platforms.blackboard import download as blackboard
+from grader.teacher.platforms.canvas import download as canvas
+from grader.teacher.platforms.common.download import Download, HandIn, by_name
+from grader.teacher.platforms.common.tree import (
+    READ_ERRORS,
+    File,
+    Node,
+    Tree,
+    from_zip,
+    subfolders,
 )
-from grader.teacher.classroom.intake.tree import File, Folder, Node, leaves, subfolders
-from grader.teacher.classroom.students import Student
+from grader.teacher.platforms.gradescope import export as gradescope
+from grader.teacher.platforms.moodle import download as moodle
+from grader.teacher.platforms.teams import download as teams
+
+_PLATFORMS = (gradescope, moodle, blackboard, canvas, teams)
+_BY_NAME = "a folder or file for each student"
+# The instructor's own files, which may lie among the students'.
+_TABLES = {"cfg", "csv", "ini", "json", "log", "md", "ods", "toml", "xls", "xlsx", "yaml", "yml"}
+_NOTICES = {"license", "licence", "makefile", "readme", "requirements"}
 
 
 @dataclass(frozen=True)
-class Place:
-    """A folder in a download."""
+class Cohort:
+    """The students who lie side by side in one folder or zip."""
 
-    folder: Folder
     path: str
     group: str
+    layout: str  # in words for the instructor
+    hand_ins: list[HandIn]
+    ignored: list[str]  # files that are nobody's
+    crowded: dict[str, list[str]]  # the keys of those who hold several works, with their names
+    is_named_group: bool = False  # by `--groups`
 
 
-@dataclass(frozen=True)
+def read_platform(tree: Tree) -> Download | None:
+    return next(filter(None, (platform.read_download(tree) for platform in _PLATFORMS)), None)
+
+
 class Layout:
-    assignment: str
+    """`groups` is whether the children of a source are groups, or None if nobody has said."""
 
-    def students(self, place: Place) -> Iterator[Found | str]:
-        """Everybody in or below `place`, and the path of each file that is nobody's."""
-        split = _split_lms(place.folder)
-        teams = teams_students(split.rest)
-        rest = split.rest if teams is None else teams
-        classes = self._inner_classes(rest) if teams is None else {}
-        for name, folder in classes.items():
-            group = name if len(classes) > 1 else place.group
-            yield from self.students(Place(folder, f"{place.path}/{name}", group))
+    def __init__(self, assignment: Assignment, groups: bool | None, archives: ExitStack) -> None:
+        self._assignment = assignment
+        self._groups = groups
+        self._archives = archives  # keeps the zips in a folder open until their files are read
 
-        own_files: dict[str, Folder] = defaultdict(dict)
-        for name, node in rest.items():
-            if self._is_paperwork(name, node):
-                yield f"{place.path}/{name}"
-            elif name not in classes:
-                own_files[_title(name, node)][name] = node
-        for found in split.found + [_named_by_title(*item) for item in own_files.items()]:
-            yield Found(replace(found.student, origin=place.path, group=place.group), found.folder)
+    def cohorts(self, tree: Tree, path: str, group: str) -> Iterator[Cohort]:
+        tree, inner = self._unwrapped(tree, path)
+        children = _children(tree)
+        if read_platform(tree):
+            yield self.cohort(tree, inner, group)
+        elif self._groups or self._holds_downloads(children):
+            for name, files in children.items():
+                yield self._group(name, files, inner)
+            if ignored := _paperwork(tree, inner):
+                yield Cohort(inner, group, "", [], ignored, {})
+        elif self._is_one_students(children):
+            alone = by_name(group.rpartition("/")[2], tree)
+            folder = path.rpartition("/")[0]
+            yield Cohort(folder, folder.rpartition("/")[2], "one student's files", [alone], [], {})
+        else:
+            yield self.cohort(tree, inner, group)
 
-    def is_one_student(self, name: str, folder: Folder) -> bool:
-        """Whether a whole source is one person's project rather than a class."""
-        if is_lms_download(folder) or self._inner_classes(folder):
-            return False
-        people, parts = self._people_and_parts(folder)
-        return bool(parts) and not people and not filenames.names_collection(name)
+    def cohort(self, tree: Tree, path: str, group: str, *, named: bool = False) -> Cohort:
+        """The students that are the children of `tree`."""
+        download = read_platform(tree) or Download("", [], tree)
+        others = [by_name(*child) for child in _children(download.rest).items()]
+        crowded = {one.key: works for one in others if (works := self._several_works(one.files))}
+        inside = sum(map(len, crowded.values()))
+        if inside > len(download.hand_ins) + len(others) - len(crowded) and self._groups is None:
+            name, works = next(iter(crowded.items()))
+            raise InputError(
+                f"{path}: {name} has work in each of {', '.join(works[:5])}, so it may be a group "
+                "and not a student. Pass --groups if this is a folder of groups, or --no-groups "
+                "if each folder in it is one student."
+            )
+        layout = " and ".join(filter(None, (download.layout, _BY_NAME * bool(others))))
+        ignored = _paperwork(download.rest, path)
+        return Cohort(path, group, layout, download.hand_ins + others, ignored, crowded, named)
 
-    def _inner_classes(self, folder: Folder) -> dict[str, Folder]:
-        """The subfolders that are not students: an enclosing folder, or one per study group."""
-        voters = {
-            name: node
-            for name, node in folder.items()
-            if (isinstance(node, dict) or _holds_code(name, node)) and self._is_personal(name, node)
-        } or dict(subfolders(folder))
-        folders = subfolders(voters)
-        if len(voters) == 1:
-            return {name: f for name, f in folders.items() if self._encloses_class(name, f)}
-        classes = self._elected_groups(folders, len(voters))
-        classes |= {n: f for n, f in folders.items() if self._is_plainly_group(n, f, len(voters))}
-        return {} if _alike(classes) else {n: f for n, f in folders.items() if n in classes}
+    def _group(self, name: str, files: Tree, parent: str) -> Cohort:
+        tree, path = self._opened(files), f"{parent}/{name}"
+        inside = subfolders(tree)
+        if len(tree) == len(inside) == 1 and (
+            name in inside or any(map(read_platform, inside.values()))
+        ):
+            [tree] = inside.values()  # zipping a folder encloses it in another
+        is_file = any(is_code(file) and stem(file) == name for file in tree)
+        if not read_platform(tree) and (is_file or self._is_one_students(_children(tree))):
+            raise InputError(
+                f"{parent}/{name} is one student's work, not a group. With --groups, everything "
+                "in a source must be a folder of students."
+            )
+        return self.cohort(tree, path, name, named=bool(self._groups))
 
-    def _elected_groups(self, folders: dict[str, Folder], voters: int) -> dict[str, Folder]:
-        """A group of one looks like a student, so it counts only beside larger ones."""
-        large = {name: f for name, f in folders.items() if self._is_study_group(name, f)}
-        heads = sum(len(self._people_and_parts(folder)[0]) for folder in large.values())
-        by_name = all(map(filenames.names_collection, large))
-        groups = dict(large)
-        if heads > voters - len(large):
-            groups |= {n: f for n, f in folders.items() if self._is_small_group(n, f, by_name)}
-        return groups if 2 * len(groups) > voters else {}
+    def _unwrapped(self, tree: Tree, path: str) -> tuple[Tree, str]:
+        """The class inside folders that merely enclose it, as zipping a folder leaves them."""
+        outer, sole = (tree, path), []
+        while not read_platform(tree):
+            children = _children(tree)
+            if len(children) != 1 or not children.keys() <= subfolders(tree).keys():
+                break
+            [(name, tree)] = children.items()
+            path = f"{path}/{name}"
+            sole.append((tree, path))
+        if not sole or read_platform(tree):
+            return tree, path
+        if self._groups is False:
+            return outer
+        if self._groups:  # the sole folder may be the only group
+            is_above = any(map(self._several_works, _children(tree).values()))
+            if is_above or self._holds_downloads(_children(tree)):
+                return tree, path
+            return sole[-2] if len(sole) > 1 else outer
+        if self._several_works(tree) or self._holds_downloads(_children(tree)):
+            return tree, path
+        if outer[1].lower().endswith(f"/{sole[0][1].rpartition('/')[2]}.zip".lower()):
+            return sole[0]
+        if len(subfolders(tree)) > 1 and not any(map(is_code, tree)):
+            raise InputError(
+                f"{path} may be one student, or a class of {', '.join(list(tree)[:5])}. "
+                "Pass --no-groups if it is a student, or --groups if it is a class."
+            )
+        return outer
 
-    def _is_small_group(self, name: str, folder: Folder, by_name: bool) -> bool:
-        people, parts = self._people_and_parts(folder)
-        if parts or not people:
-            return False
-        return filenames.names_collection(name) or (not by_name and bool(subfolders(people)))
+    def _holds_downloads(self, children: dict[str, Tree]) -> bool:
+        """Whether this is just where several of a platform's downloads were saved."""
+        return bool(children) and all(
+            read_platform(tree) or any(map(read_platform, subfolders(tree).values()))
+            for tree in map(self._opened, children.values())
+        )
 
-    def _is_plainly_group(self, name: str, folder: Folder, voters: int) -> bool:
-        people, parts = self._people_and_parts(folder)
-        if filenames.names_late_batch(name):
-            return len(people) > len(parts)
-        own = {n: f for n, f in subfolders(folder).items() if self._is_personal(n, f)}
-        if filenames.is_group_code(name):
-            return len(own) > len(parts)
-        copies = sum(_holds(self._is_handout, n, f) for n, f in own.items())
-        return not parts and copies > (1 if filenames.names_collection(name) else max(2, voters))
+    def _opened(self, files: Tree) -> Tree:
+        """What is inside, if `files` is just one zip on disk."""
+        match list(files.items()):
+            case [(name, File(path=path))] if path and extension(name) == "zip":
+                with suppress(*READ_ERRORS):
+                    return from_zip(self._archives.enter_context(ZipFile(path)))
+        return files
 
-    def _is_handout(self, path: str) -> bool:
-        return filenames.stem(path.rpartition("/")[2]).casefold() == self.assignment.casefold()
+    def _is_one_students(self, children: dict[str, Tree]) -> bool:
+        """Whether the hand-out's file is here under its own name, and nobody else's work is."""
+        own = [name for name, files in children.items() if self._is_handed_out(name, files)]
+        others = (files for name, files in children.items() if name not in own)
+        return bool(own) and not any(map(self._is_work, others))
 
-    def _encloses_class(self, name: str, folder: Folder) -> bool:
-        if is_lms_download(folder):
-            return True
-        people, parts = self._people_and_parts(folder)
-        if not people:
-            return bool(self._inner_classes(folder))
-        if filenames.names_collection(name):
-            return True
-        return len(people) > len(parts) and (len(people) > 1 or bool(subfolders(people)))
+    def _several_works(self, tree: Tree) -> list[str]:
+        """The children that each hold a work, if they are several and may be different people's."""
+        children = _children(tree)
+        if len(children) < 2 or any(self._is_handed_out(*child) for child in children.items()):
+            return []
+        works = [name for name, files in children.items() if self._is_work(files)]
+        return works if len(works) > 1 else []
 
-    def _is_study_group(self, name: str, folder: Folder) -> bool:
-        people, parts = self._people_and_parts(folder)
-        crowded = len(subfolders(people)) > 1 or len(people) > 2
-        named_so = filenames.names_collection(name) and len(people) > 1
-        return is_lms_download(folder) or (len(people) > len(parts) and (crowded or named_so))
+    def _is_handed_out(self, name: str, files: Tree) -> bool:
+        is_named = name.casefold() == self._assignment.name.casefold()
+        return is_named and any(is_code(file) and stem(file) == name for file in files)
 
-    def _people_and_parts(self, folder: Folder) -> tuple[Folder, Folder]:
-        """The children with code in them: those named like a person, and the others."""
-        work = {name: node for name, node in folder.items() if _holds_code(name, node)}
-        work = work or {
-            n: node for n, node in folder.items() if _holds(filenames.may_be_code, n, node)
-        }
-        people = {name: node for name, node in work.items() if self._is_personal(name, node)}
-        return people, {name: node for name, node in work.items() if name not in people}
-
-    def _is_personal(self, name: str, node: Node) -> bool:
-        return not filenames.names_project_part(_title(name, node), self.assignment)
-
-    def _is_paperwork(self, name: str, node: Node) -> bool:
-        if not isinstance(node, File) or _holds_code(name, node):
-            return False
-        return filenames.is_record(name) or not self._is_personal(name, node)
-
-
-def is_lms_download(folder: Folder) -> bool:
-    return (
-        gradescope.is_export(folder)
-        or teams_students(folder) is not None
-        or bool(_split_by_names(folder).found)
-    )
-
-
-def _split_lms(folder: Folder) -> Split:
-    if gradescope.is_export(folder):
-        return gradescope.split_export(folder)
-    return _split_by_names(folder)
-
-
-def _split_by_names(folder: Folder) -> Split:
-    if (moodle := split_moodle(folder)).found:
-        return moodle
-    canvas = split_canvas(folder)
-    others = sum(_holds_code(name, node) for name, node in canvas.rest.items())
-    return canvas if len(canvas.found) > others else Split([], folder)
-
-
-def _alike(classes: dict[str, Folder]) -> bool:
-    """Copies of one template hold the same names; study groups hold different ones."""
-    names = [name for folder in classes.values() for name in folder]
-    return 2 * len(set(names)) <= len(names) and not any(map(is_lms_download, classes.values()))
+    def _is_work(self, files: Tree) -> bool:
+        """Whether these files define most of the steps, as any that began from the stub do."""
+        steps = self._assignment.steps
+        defined = set[str]().union(*map(names_in, gather(files).files.values()))
+        return 2 * len(defined.intersection(steps)) > len(steps)
 
 
-def _holds_code(name: str, node: Node) -> bool:
-    return _holds(filenames.is_code, name, node) or _holds(filenames.is_zip, name, node)
+def _children(tree: Tree) -> dict[str, Tree]:
+    """The files of each child by its name. `Ann.py`, `Ann.pdf` and `Ann/` are one child."""
+    children: dict[str, Tree] = defaultdict(dict)
+    for name, node in tree.items():
+        if not _is_paperwork(name, node):
+            children[name if isinstance(node, dict) else stem(name)][name] = node
+    for name, own in subfolders(tree).items():
+        own = teams.latest_versions(own)  # its "Submitted files" may be given as the source
+        children[name] = own if len(children[name]) == 1 else children[name] | {name: own}
+    return dict(children)
 
 
-def _holds(wanted: Callable[[str], bool], name: str, node: Node) -> bool:
-    return any(isinstance(leaf, File) and wanted(path) for path, leaf in leaves({name: node}))
+def _paperwork(tree: Tree, path: str) -> list[str]:
+    return [f"{path}/{name}" for name, node in tree.items() if _is_paperwork(name, node)]
 
 
-def _title(name: str, node: Node) -> str:
-    return name if isinstance(node, dict) else filenames.stem(name)
-
-
-def _named_by_title(title: str, files: Folder) -> Found:
-    own = files.get(title)
-    if isinstance(own, dict):
-        beside = {name: node for name, node in files.items() if name != title}
-        files = {title: latest_versions(own), **beside} if beside else latest_versions(own)
-    return Found(Student(id=title, name=title, lms="folders", key=title), files)
+def _is_paperwork(name: str, node: Node) -> bool:
+    if not isinstance(node, File) or is_code(name):
+        return False
+    return extension(name) in _TABLES or stem(name).casefold() in _NOTICES

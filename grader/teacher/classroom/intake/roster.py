@@ -4,18 +4,22 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 
 from msgspec.structs import replace
 
-from grader.teacher.classroom.intake.batches import earlier_batch, is_known_by_name
-from grader.teacher.classroom.students import Note, Student
+from grader.core.errors import InputError
+from grader.teacher.classroom.intake.sources import Delivery
+from grader.teacher.classroom.students import Attempt, Student
+from grader.teacher.platforms.common.download import HandIn
+from grader.teacher.platforms.moodle.worksheet import time_in
 
 MAX_ID_BYTES = 120
 
-_Identity = tuple[str, str, int]
-
 _UNSAFE = re.compile(r"[^\w .,()'’+@-]")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(?= *(\.|$))", re.I)
+_COPY_SUFFIX = re.compile(r"( ?\(\d+\))?\.zip(?=/|$)| \(\d+\)(?=/|$)", re.I)
+_ZIP_TIME_MARGIN = timedelta(minutes=1)
 
 
 class Ids:
@@ -36,117 +40,213 @@ class Ids:
         return id
 
 
-def merge(
-    earlier: Sequence[Student], arrivals: Sequence[Student], *, update: bool = False
-) -> list[Student]:
-    """No person leaves the roster; a known student's newer work replaces the old.
+class Roster:
+    """The class while one command adds to it. Nobody leaves it, and no attempt is dropped.
 
-    An LMS's number identifies a student anywhere, a folder's name only within its download and
-    later copies of it. `update` says that the arrivals are such a copy, however they look.
+    An LMS's number identifies a student anywhere. A name does so only within its batch, which is a
+    download and the later copies of it. `update` says that the new downloads are the current work
+    of people who are here already.
     """
-    roster = {_identity(student): student for student in earlier if student.digest}
-    absent = {(student.lms, student.id): student for student in earlier if not student.digest}
-    ids = Ids(student.id for student in earlier)
-    earlier_ids = {student.id for student in earlier}
-    for download in _by_origin(arrivals):
-        if update:
-            _rejoin(roster, download)
-        batch = earlier_batch(roster.values(), download, update)
-        if batch is None:
-            batch = max((student.batch for student in roster.values()), default=0) + 1
-        namesakes = {(s.lms, s.key.casefold()): s for s in roster.values() if is_known_by_name(s)}
-        for arrival in download:
-            new = replace(arrival, batch=batch)
-            if known := roster.get(_identity(new)):
-                student = _updated(known, new, update)
-            elif awaited := absent.pop((new.lms, new.id), None):
-                student = replace(new, name=awaited.name, group=awaited.group or new.group)
-            else:
-                student = replace(new, id=ids.new(new.id))
-                if namesake := namesakes.get((new.lms, new.key.casefold())):
-                    kind = "namesake" if namesake.id in earlier_ids else "classmate"
-                    student = _noted(student, Note(kind, namesake.id))
-            roster[_identity(new)] = student
-    return [*roster.values(), *absent.values()]
 
+    def __init__(self, earlier: Sequence[Student], *, update: bool = False) -> None:
+        self.students = {student.id: student for student in earlier}
+        self._update = update
+        self._earlier = {student.id: student for student in earlier}
+        self._ids = Ids(self.students)
 
-def _identity(student: Student) -> _Identity:
-    return student.lms, student.key, student.batch if is_known_by_name(student) else 0
+    def add(self, delivery: Delivery) -> None:
+        if self._update:
+            self._take_back_namesakes(delivery)
+        batches = self._batches_of(delivery)
+        batch = batches[0] if batches else max((s.batch for s in self._all()), default=0) + 1
+        same_key: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for known in self._all():
+            same_key[known.lms, known.key].append(known.id)
+        namesakes = {(s.lms, s.key.casefold()): s.id for s in self._all() if _is_known_by_name(s)}
 
+        for hand_in, attempt in delivery.works:
+            ids = same_key[hand_in.lms, hand_in.key]
+            student = self._find(hand_in, attempt, [self.students[id] for id in ids], batches)
+            if student is None:
+                student = self._new(hand_in, namesakes.get((hand_in.lms, hand_in.key.casefold())))
+                ids.append(student.id)
+            if not _has(student, attempt):
+                student = student.noting("redated", applies=False)
+            self.students[student.id] = replace(
+                student,
+                attempts=self._with_attempt(student, attempt),
+                absence=None,
+                team=student.team or hand_in.team,
+                group=student.group or delivery.cohort.group,
+                origin=delivery.cohort.path,
+                batch=student.batch or batch,
+            )
 
-def _by_origin(students: Sequence[Student]) -> Iterable[list[Student]]:
-    downloads = defaultdict(list)
-    for student in students:
-        downloads[student.origin, student.lms].append(student)
-    return downloads.values()
+    def _all(self) -> list[Student]:
+        return list(self.students.values())
 
-
-def _rejoin(roster: dict[_Identity, Student], download: list[Student]) -> None:
-    """Take back the spare rows that this very download made when `--update` was forgotten.
-
-    Only while it is the latest and unchanged, when the option can mean nothing else.
-    """
-    latest = max((student.batch for student in roster.values()), default=0)
-    own = [student for student in roster.values() if student.batch == latest]
-    if {(s.key, s.digest, s.origin) for s in own} != {
-        (s.key, s.digest, s.origin) for s in download
-    }:
-        return
-    batch = earlier_batch((s for s in roster.values() if s.batch != latest), download, True)
-    if batch is None:
-        return
-    moved = [replace(student, batch=batch) for student in own]
-    spare = [s for s in moved if is_known_by_name(s) and _identity(s) in roster]
-    if spare and all(student.note("namesake") for student in spare):
-        for student, rejoined in zip(own, moved, strict=True):
-            del roster[_identity(student)]
-            roster.setdefault(_identity(rejoined), rejoined)
-
-
-def _updated(known: Student, new: Student, update: bool) -> Student:
-    age = _age(known, new, update)
-    if age < 0 or (new.problem and not known.problem):
-        return _noted(known, Note("kept", new.origin))
-    team = known.team or new.team
-    if new.digest == known.digest and not new.problem:
-        return replace(
-            known,
-            notes=tuple(
-                note
-                for note in known.notes
-                if note.kind != "former" and note != Note("kept", new.origin)
-            ),
-            team=team,
-            origin=new.origin,
-            attachment=new.attachment,
-            submitted=new.submitted,
-            marked_late=new.marked_late,
+    def _new(self, hand_in: HandIn, namesake: str | None) -> Student:
+        student = Student(
+            id=self._ids.new(hand_in.id),
+            name=hand_in.name,
+            lms=hand_in.lms,
+            key=hand_in.key,
+            aliases=hand_in.aliases,
         )
-    if new.digest in known.former and not age and not update:
-        return _noted(known, Note("former", new.origin))
-    former = known.former if known.problem else tuple(dict.fromkeys((*known.former, known.digest)))
-    student = replace(
-        new, id=known.id, team=team, members=known.members, group=known.group, former=former
+        if namesake is None:
+            return student
+        return student.noting("namesake" if namesake in self._earlier else "classmate", namesake)
+
+    def _find(
+        self, hand_in: HandIn, attempt: Attempt, same_key: list[Student], batches: list[int]
+    ) -> Student | None:
+        if _is_known_by_name(hand_in):
+            found = [s for s in same_key if s.batch in batches]
+            found = [s for s in found if _has(s, attempt)] or found
+            if len(found) > 1:
+                raise InputError(
+                    f"{hand_in.name} in {attempt.origin} could be {found[0].id} or {found[1].id}. "
+                    "Put the work in a new copy of that student's whole group, and give that."
+                )
+            return found[0] if found else None
+        # Moodle numbers groups and participants apart, so a team may have an absentee's number.
+        found = [s for s in same_key if s.attempts or not hand_in.team]
+        if not found:
+            return None
+        student = max(found, key=lambda s: (s.team == hand_in.team, bool(s.attempts)))
+        is_new_work = student.attempts and not _has(student, attempt)
+        if is_new_work and not self._update and not _may_be_one_name(student.name, hand_in.name):
+            raise InputError(
+                f"{hand_in.name} in {attempt.origin} has the number of {student.label}. If they "
+                "are the same, pass --update. If not, grade this download into another folder."
+            )
+        return student
+
+    def _batches_of(self, delivery: Delivery) -> list[int]:
+        """The batches whose people this download holds, the likeliest first."""
+        known: dict[int, dict[tuple[str, str], Student]] = defaultdict(dict)
+        for student in self._all():
+            known[student.batch][student.lms, student.key] = student
+        arrived = {(hand_in.lms, hand_in.key): attempt for hand_in, attempt in delivery.works}
+        shared = {batch: [s for k, s in known[batch].items() if k in arrived] for batch in known}
+        shared = {batch: students for batch, students in shared.items() if batch and students}
+        path = delivery.cohort.path
+
+        if delivery.cohort.is_named_group:
+            name = _place(path).rpartition("/")[2]
+            return [b for b in shared if _place(shared[b][0].origin).rpartition("/")[2] == name]
+        sure, likely, whole = list[int](), list[int](), list[int]()
+        for batch, students in sorted(shared.items(), key=lambda item: -len(item[1])):
+            has_all = len(students) == len(known[batch])
+            has_most = len(students) > max(1, min(len(known[batch]), len(arrived)) / 2)
+            same_place = any(_place(s.origin) == _place(path) for s in students)
+            unchanged = all(_has(s, arrived[s.lms, s.key]) for s in students)
+            if not all(map(_is_known_by_name, students)) or (same_place and (has_all or unchanged)):
+                sure.append(batch)
+            elif has_most or same_place:
+                (sure if unchanged else likely).append(batch)
+            elif has_all and (unchanged or self._update):
+                whole.append(batch)  # a late batch, if the rest is a copy of the first download
+        if likely and not sure and not self._update:
+            student = shared[likely[0]][0]
+            raise InputError(
+                f"{path} has names from {student.origin}, such as {student.name}, with other work. "
+                "If they are the same people, pass --update. If they are another group, put it in "
+                "a folder of groups, under a name of its own, and give that with --groups."
+            )
+        matched = sure or likely[:1]
+        if matched and len(likely) > 1 and len(shared[likely[0]]) == len(shared[likely[1]]):
+            matched = sure or likely
+        return [*matched, *whole] if matched else list(shared) if self._update else []
+
+    def _take_back_namesakes(self, delivery: Delivery) -> None:
+        """Undo the spare rows that this very download made when `--update` was forgotten.
+
+        Only while it is the latest and unchanged, when the option can mean nothing else.
+        """
+        latest = max((student.batch for student in self._all()), default=0)
+        own = [student for student in self._all() if student.batch == latest]
+        held = {(s.key, a.digest, a.origin) for s in own for a in s.attempts}
+        if held == {(hand_in.key, a.digest, a.origin) for hand_in, a in delivery.works}:
+            spare = [student for student in own if student.note("namesake")]
+            for student in own if spare else []:
+                del self.students[student.id]
+            self._ids = Ids(self.students)
+
+    def _with_attempt(self, student: Student, new: Attempt) -> tuple[Attempt, ...]:
+        """The attempts in order, by what the platform says, or else by the order of commands."""
+        attempts = list(student.attempts)
+        same = [i for i, old in enumerate(attempts) if _is_same_work(old, new)]
+        if same and (
+            same[-1] == len(attempts) - 1 or not _is_later(new, attempts[-1], by_zip=False)
+        ):
+            attempts[same[0]] = _confirmed(attempts[same[0]], new)
+            if self._update:
+                attempts.append(attempts.pop(same[-1]))
+            return tuple(attempts)
+        date = time_in(new.worksheet_date)
+        if date and not self._update and any(time_in(a.worksheet_date) == date for a in attempts):
+            new = replace(new, worksheet_date=None)  # that worksheet is older than this work
+        earlier = self._earlier.get(student.id)
+        for old in attempts:
+            is_from_this_command = not (earlier and _has(earlier, old))
+            if is_from_this_command and not same and _is_later(new, old) is None:
+                raise InputError(
+                    f"{old.origin} and {new.origin} hold different work by {student.label}, and "
+                    "nothing says which is newer. Give them in separate commands, oldest first."
+                )
+        later = (i for i, old in enumerate(attempts) if _is_later(old, new))
+        attempts.insert(len(attempts) if same else next(later, len(attempts)), new)
+        return tuple(attempts)
+
+
+def _is_later(one: Attempt, other: Attempt, *, by_zip: bool = True) -> bool | None:
+    """None where there is no evidence either way."""
+    if one.submitted and other.submitted and one.submitted != other.submitted:
+        return one.submitted > other.submitted
+    if one.attachment and other.attachment and one.attachment != other.attachment:
+        return one.attachment > other.attachment
+    first, second = time_in(one.worksheet_date), time_in(other.worksheet_date)
+    if first and second and first != second:
+        return first > second
+    if by_zip and one.packed and other.packed and abs(one.packed - other.packed) > _ZIP_TIME_MARGIN:
+        return one.packed > other.packed
+    return None
+
+
+def _confirmed(old: Attempt, new: Attempt) -> Attempt:
+    """Work that comes again keeps its first date. Canvas may have lifted its late mark, though."""
+    first = new if _is_later(old, new, by_zip=False) else old
+    return replace(
+        first,
+        worksheet_date=first.worksheet_date or new.worksheet_date,
+        marked_late=new.marked_late if new.attachment == first.attachment else first.marked_late,
+        notes=new.notes,
     )
-    if not known.problem:
-        student = replace(student, former_date=known.worksheet_date or known.former_date)
-    lasting = [note for note in known.notes if note.kind in ("namesake", "classmate")]
-    replaced = [] if known.problem else [Note("replaced", known.origin)]
-    return _noted(student, *lasting, *replaced)
 
 
-def _age(known: Student, new: Student, update: bool) -> float:
-    """Above 0 if the LMS says that `new` is the later work, below 0 if the earlier, else 0."""
-    if known.submitted and new.submitted:
-        return (new.submitted - known.submitted).total_seconds()
-    # Canvas lets a student hand in an old file again, which only the instructor can know.
-    if known.attachment and new.attachment and not update:
-        return new.attachment - known.attachment
-    return 0
+def _is_same_work(one: Attempt, other: Attempt) -> bool:
+    return (one.digest, one.problem) == (other.digest, other.problem)
 
 
-def _noted(student: Student, *notes: Note) -> Student:
-    return replace(student, notes=tuple(dict.fromkeys(student.notes + notes)))
+def _has(student: Student, attempt: Attempt) -> bool:
+    return any(_is_same_work(own, attempt) for own in student.attempts)
+
+
+def _is_known_by_name(student: Student | HandIn) -> bool:
+    """Moodle's default group has no number, and every course has one."""
+    return student.lms == "folders" or (student.lms == "moodle" and not student.key.isdecimal())
+
+
+def _may_be_one_name(one: str, other: str) -> bool:
+    """Platforms reorder a name's words and run them together, so one shared word is enough."""
+    words = [re.findall(r"[^\W_]+", name.casefold().replace("'", "")) for name in (one, other)]
+    return any(word in "".join(b) for a, b in (words, words[::-1]) for word in a) or not all(words)
+
+
+def _place(origin: str) -> str:
+    """The same for `lab.zip`, the folder it unpacks to, and a browser's `lab (1).zip`."""
+    return _COPY_SUFFIX.sub("", origin)
 
 
 def _folded(id: str) -> str:

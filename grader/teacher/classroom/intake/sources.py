@@ -1,92 +1,82 @@
-"""From downloads to students and their files."""
+"""From the paths that the instructor gives to students and their stored files."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZipFile
 
-from msgspec.structs import replace
-
+from grader.assignment import Assignment
 from grader.core.errors import InputError
-from grader.teacher.classroom.intake import filenames
-from grader.teacher.classroom.intake.gather import gather
-from grader.teacher.classroom.intake.layout import Layout, Place, is_lms_download
-from grader.teacher.classroom.intake.lms_names import Found
-from grader.teacher.classroom.intake.tree import (
+from grader.core.submission.choose import is_for_another
+from grader.core.submission.disk import is_results_folder
+from grader.core.submission.filenames import extension, may_be_code, stem
+from grader.teacher.classroom.intake.gather import gather, names_in
+from grader.teacher.classroom.intake.layout import Cohort, Layout
+from grader.teacher.classroom.store import ContentStore
+from grader.teacher.classroom.students import Attempt, Note
+from grader.teacher.platforms.common.download import HandIn
+from grader.teacher.platforms.common.tree import (
     READ_ERRORS,
-    Folder,
+    File,
+    Tree,
     disk_name,
     from_disk,
     from_zip,
-    is_results_folder,
-    subfolders,
+    leaves,
 )
-from grader.teacher.classroom.store import ContentStore
-from grader.teacher.classroom.students import Student
+
+_MOST_WITHOUT_STEPS = 3  # so many may all have ignored the stub; more are another assignment's
 
 
 @dataclass
-class Intake:
-    downloads: dict[Path, list[Student]] = field(default_factory=dict)
-    ignored: list[str] = field(default_factory=list)  # tables and notes beside the students' work
+class Delivery:
+    """One download, or one group in it, with its files stored."""
+
+    cohort: Cohort
+    works: list[tuple[HandIn, Attempt]]
 
     @property
-    def students(self) -> list[Student]:
-        return [student for download in self.downloads.values() for student in download]
+    def keys(self) -> set[str]:
+        return {hand_in.key for hand_in, _ in self.works}
+
+    def __str__(self) -> str:
+        count = len(self.keys)
+        names = [*dict.fromkeys(hand_in.name for hand_in, _ in self.works)]
+        shown = ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
+        noun = "team" if all(hand_in.team for hand_in, _ in self.works) else "student"
+        heads = f"{count} {noun}{'s' * (count != 1)}"
+        return f"{self.cohort.path}: {self.cohort.layout}, {heads} ({shown})"
 
 
 def read_sources(
-    paths: Sequence[Path], assignment: str, vault: ContentStore, leave_out: Collection[Path] = ()
-) -> Intake:
-    """Everybody in the folders, zips and single files at `paths`. Ids are final after `merge`.
-
-    Their files go into `vault`. `assignment`, the hand-out file's name
-    without `.py`, helps to tell a lone student's folder from one that encloses a class.
-    """
-    intake = Intake()
-    layout = Layout(assignment)
-    left_out = {path.resolve() for path in leave_out}
-    sources = [download for path in paths for download in _downloads(path.resolve(), left_out)]
-    for source, group in _group_labels(sources).items():
-        students = intake.downloads[source] = []
-        with _opened(source, left_out) as node:
-            for found in layout.students(_place(source, node, group, layout)):
-                if isinstance(found, str):
-                    intake.ignored.append(found)
-                else:
-                    students.append(_with_work(found, vault))
-        if not students:
+    paths: Sequence[Path], assignment: Assignment, store: ContentStore, groups: bool | None = None
+) -> list[Delivery]:
+    """Everybody in the folders, zips and single files at `paths`. Their files go into `store`."""
+    deliveries = []
+    for source, group in _group_labels([path.resolve() for path in paths]).items():
+        with ExitStack() as archives:
+            found = [
+                Delivery(cohort, [(one, _stored(one, cohort, store)) for one in cohort.hand_ins])
+                for cohort in _cohorts(
+                    source, group, Layout(assignment, groups, archives), archives
+                )
+            ]
+        attempts = [attempt for delivery in found for _, attempt in delivery.works]
+        if not attempts:
             raise InputError(f"{source} holds no submissions.")
-    return intake
-
-
-def _downloads(path: Path, leave_out: Collection[Path]) -> list[Path]:
-    """`path` itself, or the zips in it if it is just where several downloads were saved."""
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    if is_results_folder(path):
-        raise InputError(f"{path} is a results folder. Name the download, and this with --out.")
-    children = sorted(path.glob("[!.]*")) if path.is_dir() else []
-    children = [c for c in children if c not in leave_out and not is_results_folder(c)]
-    work = [child for child in children if not filenames.is_record(child.name)]
-    return work if work and all(map(_is_zipped_download, work)) else [path]
-
-
-def _is_zipped_download(path: Path) -> bool:
-    if not filenames.is_zip(path.name) or path.is_symlink() or not path.is_file():
-        return False
-    try:
-        with ZipFile(path) as archive:
-            root = from_zip(archive)
-    except READ_ERRORS:
-        return False
-    return any(map(is_lms_download, [root, *subfolders(root).values()]))
+        if not _may_be_for(assignment, attempts, store):
+            raise InputError(
+                f"Nobody in {source} has code for {assignment.name}. If it is another "
+                "assignment's download, grade it with that one's -a into another folder."
+            )
+        deliveries += found
+    return deliveries
 
 
 def _group_labels(sources: list[Path]) -> dict[Path, str]:
-    titles = {source: _title(source) for source in sources}
+    titles = {path: disk_name(path) if path.is_dir() else stem(disk_name(path)) for path in sources}
     uses = Counter(titles.values())
     return {
         source: title if uses[title] == 1 else f"{disk_name(source.parent)}/{title}"
@@ -94,46 +84,56 @@ def _group_labels(sources: list[Path]) -> dict[Path, str]:
     }
 
 
-@contextmanager
-def _opened(source: Path, leave_out: Collection[Path]) -> Iterator[Folder | None]:
-    """What is inside a folder or a zip; None for any other file."""
+def _cohorts(source: Path, group: str, layout: Layout, archives: ExitStack) -> Iterator[Cohort]:
+    if not source.exists():
+        raise InputError(f"{source} does not exist.")
+    if is_results_folder(source):
+        raise InputError(f"{source} is a results folder. Name the download, and this with --out.")
     if source.is_dir():
-        folder = from_disk(source, leave_out)
-        if not isinstance(folder, dict):
-            raise InputError(f"{source} cannot be read.")
-        yield folder
-    elif filenames.is_zip(source.name) and source.is_file():
+        return layout.cohorts(from_disk(source), _shown(source), group)
+    if source.is_file() and extension(source.name) == "zip":
         try:
-            archive = ZipFile(source)
+            tree = from_zip(archives.enter_context(ZipFile(source)))
         except READ_ERRORS as error:
             raise InputError(f"{source} cannot be opened as a zip: {error}.") from error
-        with archive:
-            yield from_zip(archive)
-    elif filenames.may_be_code(source.name):
-        yield None
-    else:
-        raise InputError(f"{source} is not a folder, a zip or a student's file. Unpack it first.")
+        return layout.cohorts(tree, _shown(source), group)
+    if source.is_file() and may_be_code(source.name):
+        alone: Tree = {disk_name(source): File(source.stat().st_size, source.read_bytes)}
+        return iter([layout.cohort(alone, _shown(source.parent), disk_name(source.parent))])
+    raise InputError(f"{source} is not a folder, a zip or a student's file. Unpack it first.")
 
 
-def _place(source: Path, folder: Folder | None, group: str, layout: Layout) -> Place:
-    if folder is None:
-        alone: Folder = {disk_name(source): from_disk(source, ())}
-    elif layout.is_one_student(_title(source), folder):
-        alone = {_title(source): folder}
-    else:
-        return Place(folder, _printable(source), group)
-    return Place(alone, _printable(source.parent), disk_name(source.parent))
+def _stored(hand_in: HandIn, cohort: Cohort, store: ContentStore) -> Attempt:
+    work = gather(hand_in.files)
+    if hand_in.lms == "folders" and (works := cohort.crowded.get(hand_in.key)):
+        work.skipped.append(Note("several", ", ".join(works[:5])))
+    times = [leaf.time for _, leaf in leaves(hand_in.files) if isinstance(leaf, File) and leaf.time]
+    return Attempt(
+        digest=store.put_work(work.files),
+        origin=cohort.path,
+        submitted=hand_in.submitted,
+        attachment=hand_in.attachment,
+        packed=max(times) if times and hand_in.lms == "moodle" else None,
+        marked_late=hand_in.marked_late,
+        problem=work.problem,
+        notes=tuple(work.skipped),
+    )
 
 
-def _with_work(found: Found, vault: ContentStore) -> Student:
-    work = gather(found.folder)
-    digest = vault.put_work(work.files)
-    return replace(found.student, digest=digest, problem=work.problem, notes=tuple(work.skipped))
+def _may_be_for(assignment: Assignment, attempts: list[Attempt], store: ContentStore) -> bool:
+    name, steps, has_another = assignment.name, assignment.steps, False
+    for attempt in attempts:
+        if attempt.problem and attempt.problem.kind not in ("absent", "no-code"):
+            return True  # what cannot be read may be the assignment all the same
+        for file, content in store.work(attempt.digest).items():
+            defined = names_in(content)
+            if is_for_another(file, defined, name, steps):
+                has_another = True
+            elif not defined.isdisjoint(steps) or name.lower() in stem(file).lower():
+                return True
+    with_code = sum(not attempt.problem for attempt in attempts)
+    return not has_another and 0 < with_code <= _MOST_WITHOUT_STEPS
 
 
-def _title(source: Path) -> str:
-    return disk_name(source) if source.is_dir() else filenames.stem(disk_name(source))
-
-
-def _printable(path: Path) -> str:
+def _shown(path: Path) -> str:
     return path.as_posix().encode(errors="backslashreplace").decode()

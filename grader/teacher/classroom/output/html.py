@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from grader.core.i18n import _
 from grader.core.text import printable
-from grader.teacher.classroom.spreadsheet import format_number
+from grader.teacher.platforms.common.spreadsheet import format_number
 
 
 def render(template: str, **values: object) -> str:

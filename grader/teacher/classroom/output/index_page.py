@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import quote
 
 from grader.core.text import printable
+from grader.teacher.classroom.outcome import StepOutcome
 from grader.teacher.classroom.output.html import render
 from grader.teacher.classroom.output.standing import CONCERNS, ClassResults, Standing
 
@@ -11,10 +12,9 @@ from grader.teacher.classroom.output.standing import CONCERNS, ClassResults, Sta
 def render_index(results: ClassResults) -> str:
     mistakes: dict[tuple[str, str], int] = {}
     students = [_student(standing, results, mistakes) for standing in results.standings]
-    steps = results.assignment.steps.values()
     data = {
         "maxScore": results.max_score,
-        "steps": [{"name": step.name, "bonus": step.bonus} for step in steps],
+        "steps": [{"name": name, "bonus": bonus} for name, bonus in results.steps.items()],
         "mistakes": [{"id": id, "message": printable(message)} for id, message in mistakes],
         "concerns": CONCERNS,
         "students": students,
@@ -26,7 +26,8 @@ def _student(
     standing: Standing, results: ClassResults, mistakes: dict[tuple[str, str], int]
 ) -> dict[str, Any]:
     """Numbers the student's mistakes in `mistakes`, so that each message is in the page once."""
-    student, grade, steps = standing.student, standing.grade, standing.outcome.steps.values()
+    student, grade, own = standing.student, standing.grade, standing.outcome.steps
+    steps = [own.get(name, StepOutcome("not_attempted", 0)) for name in results.steps if own]
     return {
         "id": student.id,
         "name": printable(student.name),

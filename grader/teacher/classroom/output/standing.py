@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from grader.assignment import Assignment
-from grader.teacher.classroom.folder import Ledger
+from grader.teacher.classroom.ledger import Ledger
 from grader.teacher.classroom.outcome import Outcome
 from grader.teacher.classroom.scoring.adjustments import Grade
 from grader.teacher.classroom.students import Student
@@ -21,6 +21,7 @@ CONCERNS = {
     "missing": "Nothing handed in",
     "adjustment": "Look again at adjustments.csv",
     "note": "Worth checking",
+    "attempts": "Handed in more than once",
     "incident": "Did not run to the end",
     "lookalike": "Same mistake, same code but for comments and names",
 }
@@ -36,6 +37,7 @@ class Standing:
     student: Student
     outcome: Outcome
     grade: Grade
+    warnings: tuple[Concern, ...] = ()  # what the run itself has found
 
     @property
     def obstacle(self) -> Concern | None:
@@ -50,6 +52,23 @@ class Standing:
     def status(self) -> str:
         return self.obstacle.kind if self.obstacle else "graded"
 
+    def history(self) -> str:
+        """What became of each attempt, if there are several."""
+        attempts, scores = self.student.attempts, self.outcome.attempts
+        if len(attempts) < 2:
+            return ""
+        if self.outcome.earlier_score is not None:
+            scores = {attempts[-2].digest: self.outcome.earlier_score} | scores
+        parts = []
+        for attempt in attempts:
+            result = attempt.problem or scores.get(attempt.digest, "not graded")
+            text = f"raw score {result}" if isinstance(result, int) else str(result)
+            if attempt.digest == self.outcome.digest and self.outcome.score is not None:
+                is_undated = self.student.lms == "moodle" and not attempt.worksheet_date
+                text += ", counts" + ", dated like the next" * bool(is_undated and self.late)
+            parts.append(f"{attempt.origin.rpartition('/')[2]} ({text})")
+        return f"attempts: {', then '.join(parts)}"
+
     @property
     def late(self) -> str:
         return str(self.grade.late or "")
@@ -63,14 +82,24 @@ class ClassResults:
     standings: list[Standing]
     ignored: list[str]
 
+    @cached_property
+    def steps(self) -> dict[str, bool]:
+        """The steps of every table and page, each with whether it is a bonus.
+
+        They are those of the reports, which may have more than the assignment declares.
+        """
+        declared = self.assignment.steps
+        names = [name for standing in self.standings for name in standing.outcome.steps]
+        return {name: name in declared and declared[name].bonus for name in names or declared}
+
     @property
     def faulted(self) -> list[Standing]:
         return [standing for standing in self.standings if standing.outcome.fault]
 
     @property
     def policy_text(self) -> str:
-        settings = self.ledger.settings
-        parts = {"Deadline": settings.deadline, "Late penalty": settings.late_penalty}
+        options = self.ledger.options
+        parts = {"Deadline": options.deadline, "Late penalty": options.late_penalty}
         return " ".join(f"{title}: {value}." for title, value in parts.items() if value)
 
     @cached_property
@@ -92,9 +121,12 @@ class ClassResults:
         outcome, grade = standing.outcome, standing.grade
         if standing.obstacle:
             yield standing.obstacle
-        yield from (Concern("note", str(note)) for note in standing.student.notes)
-        if outcome.earlier_score is not None:
-            yield Concern("note", f"earlier work had a raw score of {outcome.earlier_score}")
+        yield from standing.warnings
+        student = standing.student
+        notes = [*student.notes, *(student.attempts[-1].notes if student.attempts else ())]
+        yield from (Concern("note", str(note)) for note in notes)
+        if history := standing.history():
+            yield Concern("attempts", history)
         if (grade.final or 0) > self.max_score:
             yield Concern("adjustment", f"the override is above the maximum of {self.max_score}")
         if grade.comment and grade.final is None:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from statistics import median
 
+import grader
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.output.standing import CONCERNS, ClassResults
-from grader.teacher.classroom.spreadsheet import format_number
+from grader.teacher.platforms.common.spreadsheet import format_number
 
 _LISTED = 10
 
@@ -23,6 +24,8 @@ def summary(
     )
     if finals:
         yield f"Median score: {format_number(median(finals))} of {results.max_score}."
+    if results.ledger.marking < grader.MARKING:
+        yield "These grades are an earlier release's. `grade --regrade` marks everybody afresh."
     if results.policy_text:
         yield f"{results.policy_text} Late: {sum(bool(s.late) for s in standings)}."
     yield from _concerns(results)
@@ -38,19 +41,16 @@ def summary(
 
 
 def _concerns(results: ClassResults) -> Iterator[str]:
-    """What would spoil an upload, by name; the rest only as a count."""
+    """What bears on a grade, by name; the rest only as a count."""
     named: dict[str, list[str]] = {kind: [] for kind in CONCERNS}
     others = set()
     for standing in results.standings:
-        student, earlier = standing.student, standing.outcome.earlier_score
+        student = standing.student
         for concern in results.concerns[student.id]:
-            if concern == standing.obstacle:
-                trace = "" if earlier is None else f" (earlier work had a raw score of {earlier})"
-                named[concern.kind].append(f"{student.label}: {concern.text}{trace}")
-            elif concern.kind == "adjustment":
-                named[concern.kind].append(f"{student.label}: {concern.text}")
-            elif not standing.obstacle:
+            if concern.kind in ("incident", "lookalike"):
                 others.add(student.id)
+            else:
+                named[concern.kind].append(f"{student.label}: {concern.text}")
     for kind, lines in named.items():
         yield from _listed(CONCERNS[kind], lines)
     if others:

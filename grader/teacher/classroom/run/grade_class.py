@@ -1,38 +1,40 @@
 """One run: take in the class, grade what needs it, and write everything out."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 
 import click
 from msgspec.structs import replace
 
+import grader
+from grader.assignment import Assignment
+from grader.core import i18n
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.sandbox import sandboxed
 from grader.sandbox.safety import require_safety
-from grader.teacher.classroom.folder import Ledger, ResultsFolder
+from grader.teacher.classroom.folder import ResultsFolder
+from grader.teacher.classroom.ledger import Ledger, Options
 from grader.teacher.classroom.outcome import Outcome
 from grader.teacher.classroom.output.index_page import render_index
-from grader.teacher.classroom.output.standing import ClassResults, Standing
+from grader.teacher.classroom.output.standing import ClassResults, Concern, Standing
 from grader.teacher.classroom.output.summary import summary
-from grader.teacher.classroom.output.tables import write_tables
-from grader.teacher.classroom.run.admit import admit
-from grader.teacher.classroom.run.job import Job, Terms, job_for
-from grader.teacher.classroom.run.official_bank import ensure_bank, settle_assignment
+from grader.teacher.classroom.output.tables import write_changes, write_tables
+from grader.teacher.classroom.run.admit import Admission, admit, latest_work
+from grader.teacher.classroom.run.job import Job, Terms, has_report, job_for
+from grader.teacher.classroom.run.official_bank import keep_aside, plan_bank, switch_bank
 from grader.teacher.classroom.run.pool import working_on
 from grader.teacher.classroom.run.request import Request
-from grader.teacher.classroom.scoring.adjustments import (
-    Adjustment,
-    read_adjustments,
-    start_adjustments,
-)
+from grader.teacher.classroom.scoring.adjustments import blank_adjustments
 from grader.teacher.classroom.scoring.late import parse_policy
+from grader.teacher.classroom.students import Student
 
 
-def grade_class(request: Request) -> tuple[ClassResults, list[str]]:
-    """The results, and the lines to print."""
+def grade_class(request: Request, say: Callable[[str], None]) -> tuple[ClassResults, list[str]]:
+    """The results, and the lines to print. `say` gets what is worth knowing before the wait."""
     folder = ResultsFolder(request.out)
     if not request.sources and not folder.has_class:
         raise InputError(f"{folder.path} holds no class yet. Name the download to grade.")
@@ -40,7 +42,12 @@ def grade_class(request: Request) -> tuple[ClassResults, list[str]]:
         _require_safety(request.unconfined)
     try:
         with folder.claimed():
-            return _run(request, folder)
+            with _all_or_nothing(request):
+                run = _begin(request, folder)
+            for delivery in run.admission.deliveries:
+                if delivery.works:
+                    say(f"Read {delivery}.")
+            return _finish(run, request)
     except OSError as error:
         raise InputError(
             f"{error.filename2 or error.filename or folder.path}: {error.strerror or error}. "
@@ -48,31 +55,91 @@ def grade_class(request: Request) -> tuple[ClassResults, list[str]]:
         ) from error
 
 
-def _run(request: Request, folder: ResultsFolder) -> tuple[ClassResults, list[str]]:
-    with _all_or_nothing(request):
-        assignment_folder, warnings = settle_assignment(request, folder)
-        assignment = assignment_folder.assignment
-        admission = admit(request, folder, assignment)
-        ledger, settings = admission.ledger, admission.ledger.settings
-        policy = parse_policy(settings.deadline, settings.late_penalty)
-        terms = Terms(folder, settings.language, policy, assignment.max_score)
-        adjustments = _adjustments(ledger, terms)
-        ensure_bank(assignment_folder, request.seed, folder)
-        folder.write_ledger(ledger)
-    for id in admission.departed:
-        folder.forget(id)
+@dataclass(frozen=True)
+class _Run:
+    assignment: Assignment
+    admission: Admission
+    ledger: Ledger
+    terms: Terms
+    outcomes: dict[str, Outcome]
+    jobs: list[Job]
+    remarks: list[str]
 
-    outcomes, graded = _outcomes(request, ledger, adjustments, terms)
-    standings = []
-    for student in ledger.roster:
-        outcome = outcomes.get(student.id) or Outcome(digest=student.digest)
-        grade = terms.grade(student, outcome.score, adjustments[student.id])
-        standings.append(Standing(student, outcome, grade))
-    results = ClassResults(assignment, terms.max_score, ledger, standings, admission.ignored)
+
+def _begin(request: Request, folder: ResultsFolder) -> _Run:
+    """Whatever can refuse the command comes before the ledger is written."""
+    earlier = folder.read_ledger(to_write=True) if folder.has_class else _new_ledger(request)
+    if earlier.before_regrade is not None:
+        switch_bank(folder)  # in case the last run was cut short just here
+    is_old_demo = request.synthetic and earlier.marking < grader.MARKING
+    starts_regrade = (
+        (request.regrade or is_old_demo) and folder.has_class and earlier.before_regrade is None
+    )
+    plan = plan_bank(request, folder, earlier, regrade=starts_regrade)
+    assignment = plan.source.assignment
+    admission = admit(request, folder, earlier, assignment)
+    ledger = _regrading(admission.ledger, folder) if starts_regrade else admission.ledger
+    options = ledger.options
+    policy = parse_policy(options.deadline, options.late_penalty)
+    terms = Terms(
+        folder, options.language, policy, assignment.max_score, ledger.keeps_best, ledger.edition
+    )
+    outcomes, jobs = {}, []
+    for student in (student for student in ledger.roster if not student.problem):
+        adjustment = admission.adjustments[student.id]
+        # This refuses a deadline that cannot be applied, before any time goes into grading.
+        terms.counted(student, {attempt.digest: 0 for attempt in student.usable}, adjustment)
+        if last := folder.read_outcome(student.id, ledger):
+            outcomes[student.id] = last
+        if job := job_for(student, adjustment, last, terms):
+            jobs.append(job)
+    _require_gradable([job for job in jobs if job.to_grade], terms, request)
+
+    ledger = replace(ledger, bank=plan.build(folder.next_bank if starts_regrade else folder.bank))
+    if starts_regrade:
+        keep_aside(folder, ledger.regrades)
+    folder.write_ledger(ledger)
+    for id in {student.id for student in earlier.roster} - set(admission.adjustments):
+        folder.forget(id)
+    return _Run(assignment, admission, ledger, terms, outcomes, jobs, [plan.remark])
+
+
+def _finish(run: _Run, request: Request) -> tuple[ClassResults, list[str]]:
+    ledger, admission, terms, folder = run.ledger, run.admission, run.terms, run.terms.folder
+    if ledger.before_regrade is not None:
+        switch_bank(folder)
+    if not folder.adjustments.exists() or not folder.adjustments.stat().st_size:
+        blank = blank_adjustments(ledger.roster, semicolons=ledger.options.semicolons)
+        write_atomically(folder.adjustments, blank)
+    outcomes = run.outcomes | _work(run.jobs, terms, request.jobs)
+    standings = [_standing(student, outcomes.get(student.id), run) for student in ledger.roster]
+    ignored = [path for delivery in admission.deliveries for path in delivery.cohort.ignored]
+    results = ClassResults(run.assignment, terms.max_score, ledger, standings, ignored)
 
     write_atomically(folder.index, render_index(results).encode())
-    instructions = write_tables(results, admission.gradebooks, admission.superseded, folder)
-    return results, [*warnings, *summary(results, graded, instructions, folder)]
+    uploading = write_tables(results, admission.gradebooks, folder)
+    graded = sum(outcomes[job.student.id].score is not None for job in run.jobs if job.to_grade)
+    lines = [*filter(None, run.remarks), *admission.remarks]
+    if ledger.before_regrade is not None:
+        lines += write_changes(results, ledger.before_regrade, folder.earlier(ledger.regrades))
+        folder.write_ledger(replace(ledger, before_regrade=None))
+    return results, [*lines, *summary(results, graded, uploading, folder)]
+
+
+def _new_ledger(request: Request) -> Ledger:
+    language = i18n.system_language()
+    # Excel expects semicolons wherever the decimal mark is a comma.
+    options = Options(language=language, semicolons=language != "en")
+    return Ledger(options=options, synthetic=request.synthetic)
+
+
+def _regrading(ledger: Ledger, folder: ResultsFolder) -> Ledger:
+    """A ledger of the next edition, under which no outcome so far counts."""
+    outcomes = {student.id: folder.read_outcome(student.id, ledger) for student in ledger.roster}
+    before = {id: outcome.score if outcome else None for id, outcome in outcomes.items()}
+    return replace(
+        ledger, marking=grader.MARKING, regrades=ledger.regrades + 1, before_regrade=before
+    )
 
 
 @contextmanager
@@ -82,13 +149,31 @@ def _all_or_nothing(request: Request) -> Iterator[None]:
         yield
     except InputError as error:
         given = [str(path) for path in (*request.sources, *request.gradebooks)]
-        given += ["the options"] if request.settings else []
+        given += ["the options"] if request.options else []
         if not given:
             raise
         raise InputError(
             f"{error}\nNothing from this command was added to {request.out}. "
             f"Give again whatever of it you still want: {', '.join(given)}."
         ) from error
+
+
+def _require_gradable(jobs: Sequence[Job], terms: Terms, request: Request) -> None:
+    if jobs and not terms.may_grade:
+        raise InputError(
+            f"{terms.folder.path} was marked by an earlier release, whose scores differ from this "
+            f"one's, so the work of {jobs[0].student.label} cannot be graded beside them. Use "
+            "`neurograde grade --regrade`, which marks everybody afresh and lists what changes."
+        )
+    for job in jobs:
+        for attempt in job.student.usable:
+            if attempt.digest in job.to_grade and not terms.folder.store.has(attempt.digest):
+                raise InputError(
+                    f"The stored work of {job.student.label} is lost or damaged. No grade has "
+                    f"changed. Give {attempt.origin} again."
+                )
+    if jobs:
+        _require_safety(request.unconfined)
 
 
 @cache
@@ -98,40 +183,10 @@ def _require_safety(unconfined: bool) -> None:
             require_safety(executor)
 
 
-def _adjustments(ledger: Ledger, terms: Terms) -> dict[str, Adjustment]:
-    """Also refuses a deadline that cannot be applied, before any time goes into grading."""
-    path = terms.folder.adjustments
-    start_adjustments(path, ledger.roster, semicolons=ledger.settings.semicolons)
-    adjustments = read_adjustments(path, ledger.roster)
-    for student in ledger.roster:
-        if not student.problem:
-            terms.grade(student, 0, adjustments[student.id])
-    return adjustments
-
-
-def _outcomes(
-    request: Request, ledger: Ledger, adjustments: Mapping[str, Adjustment], terms: Terms
-) -> tuple[dict[str, Outcome], int]:
-    """An outcome for everybody with files to grade, and how many were graded in this run."""
-    outcomes, jobs = {}, []
-    for student in ledger.roster:
-        if not student.problem:
-            if last := terms.folder.read_outcome(student.id):
-                outcomes[student.id] = last
-            if job := job_for(student, adjustments[student.id], last, terms):
-                jobs.append(job)
-    regraded = [job.student.id for job in jobs if job.regrade]
-    if regraded:
-        _require_safety(request.unconfined)
-    if jobs:
-        _work(jobs, terms, request.jobs, outcomes)
-    return outcomes, sum(outcomes[id].score is not None for id in regraded)
-
-
-def _work(
-    jobs: Sequence[Job], terms: Terms, processes: int | None, outcomes: dict[str, Outcome]
-) -> None:
-    hidden = not sys.stderr.isatty()
+def _work(jobs: Sequence[Job], terms: Terms, processes: int | None) -> dict[str, Outcome]:
+    if not jobs:
+        return {}
+    outcomes, hidden = {}, not sys.stderr.isatty()
     with (
         working_on(jobs, terms, processes) as finished,
         click.progressbar(
@@ -139,12 +194,34 @@ def _work(
         ) as progress,
     ):
         for job, outcome in progress:
-            id = job.student.id
-            outcomes[id] = replace(outcome, earlier_score=_earlier_score(outcomes.get(id), outcome))
-            terms.folder.write_outcome(id, outcomes[id])
+            if outcome.fault and not job.to_grade:  # only the page failed, and the grade stands
+                cause = outcome.fault.strip().splitlines()[-1]
+                raise OSError(f"the page of {job.student.label} cannot be made: {cause}")
+            outcomes[job.student.id] = outcome
+            terms.folder.write_outcome(job.student.id, outcome)
+    return outcomes
 
 
-def _earlier_score(last: Outcome | None, new: Outcome) -> int | None:
-    if last and last.digest != new.digest and last.score is not None:
-        return last.score
-    return last.earlier_score if last else None
+def _standing(student: Student, outcome: Outcome | None, run: _Run) -> Standing:
+    terms, adjustment = run.terms, run.admission.adjustments[student.id]
+    outcome = outcome or Outcome(digest="")
+    _, grade = terms.counted(student, {} if outcome.fault else outcome.attempts, adjustment)
+    warnings = [Concern("adjustment", doubt) for doubt in adjustment.doubts]
+    override = run.ledger.overrides.get(student.id)
+    if override and override.work != latest_work(student):
+        text = (
+            f"new work has come since the override {adjustment.text} was entered, and the override "
+            "still stands; empty it, or confirm it by changing it or its comment"
+        )
+        warnings.append(Concern("adjustment", text))
+    for attempt in student.usable:
+        if not terms.folder.store.has(attempt.digest):
+            text = f"the grade stands, but the stored work is damaged; give {attempt.origin} again"
+            warnings.append(Concern("note", text))
+    if (
+        not terms.may_grade
+        and outcome.score is not None
+        and not has_report(student.id, outcome, terms)
+    ):
+        warnings.append(Concern("note", "the report is lost or damaged; --regrade makes a new one"))
+    return Standing(student, outcome, grade, tuple(warnings))

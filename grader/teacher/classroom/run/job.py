@@ -1,14 +1,19 @@
-"""What is still to do for one student."""
+"""Which attempt counts for a student, and what is still to do for it."""
 
 import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+
+import msgspec
 
 import grader
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.outcome import Outcome
 from grader.teacher.classroom.scoring.adjustments import Adjustment, Grade, final_grade
 from grader.teacher.classroom.scoring.late import Policy
-from grader.teacher.classroom.students import Student
+from grader.teacher.classroom.store import is_intact
+from grader.teacher.classroom.students import Attempt, Student
 
 
 @dataclass(frozen=True)
@@ -19,32 +24,84 @@ class Terms:
     language: str
     policy: Policy
     max_score: int
+    keeps_best: bool
+    edition: tuple[int, int]
 
-    def grade(self, student: Student, raw: int | None, adjustment: Adjustment) -> Grade:
-        return final_grade(raw, self.max_score, student, adjustment, self.policy)
+    @property
+    def may_grade(self) -> bool:
+        return self.edition[0] == grader.MARKING
+
+    def contenders(self, student: Student) -> list[Attempt]:
+        return student.usable if self.keeps_best else student.usable[-1:]
+
+    def counted(
+        self, student: Student, scores: Mapping[str, int | str], adjustment: Adjustment
+    ) -> tuple[str, Grade]:
+        """The digest of the attempt that counts, and its grade. Of equals, it is the latest."""
+        grades = []
+        for attempt in reversed(self.contenders(student)):
+            raw = score if isinstance(score := scores.get(attempt.digest), int) else None
+            grade = final_grade(raw, self.max_score, student, attempt, adjustment, self.policy)
+            grades.append((attempt.digest, grade))
+        nothing = "", final_grade(None, self.max_score, student, None, adjustment, self.policy)
+        return max(grades, key=lambda pair: _merit(pair[1]), default=nothing)
 
     def stamp(self, student: Student, grade: Grade) -> str:
+        """Changes whenever the student's page would."""
         shown = (grader.__version__, self.language, student.name, grade)
         return hashlib.sha256(ascii(shown).encode()).hexdigest()[:24]
+
+
+def _merit(grade: Grade) -> tuple[float, float]:
+    """Under an override all attempts are equal, and the page shows the best of them."""
+    if grade.raw is None or grade.final is None:
+        return -1, -1
+    return grade.final, grade.raw if grade.overridden else 0
 
 
 @dataclass(frozen=True)
 class Job:
     student: Student
     adjustment: Adjustment
-    regrade: bool  # otherwise the stored report only needs new words or a new page
+    last: Outcome  # what is known already
+    to_grade: tuple[str, ...]  # digests; with none, the stored report only needs a new page
+
+    def failure(self, fault: str) -> Outcome:
+        last = self.last
+        return Outcome(digest=last.digest, edition=last.edition, fault=fault, others=last.attempts)
 
 
 def job_for(
     student: Student, adjustment: Adjustment, last: Outcome | None, terms: Terms
 ) -> Job | None:
-    if not last or last.digest != student.digest or last.fault:
-        return Job(student, adjustment, regrade=True)
-    current = last.stamp == terms.stamp(student, terms.grade(student, last.score, adjustment))
-    if last.problem:
-        return None if current else Job(student, adjustment, regrade=True)
-    if not terms.folder.report(student.id).is_file():
-        return Job(student, adjustment, regrade=True)
-    if current and terms.folder.page(student.id).is_file():
+    folder = terms.folder
+    last = last or Outcome(digest="", edition=terms.edition, fault="not graded yet")
+    digest, grade = terms.counted(student, last.attempts, adjustment)
+    unseen = [a.digest for a in terms.contenders(student) if a.digest not in last.attempts]
+    is_current = last.stamp == terms.stamp(student, grade)
+    if not terms.may_grade and digest == last.digest and (last.fault or not unseen):
+        if last.score is None or not has_report(student.id, last, terms):
+            return None  # only a regrade can mend these
+    elif unseen:
+        return Job(student, adjustment, last, tuple(dict.fromkeys(unseen)))
+    elif last.problem and digest == last.digest and is_current:
         return None
-    return Job(student, adjustment, regrade=False)
+    elif digest != last.digest or last.score is None or not has_report(student.id, last, terms):
+        return Job(student, adjustment, last, (digest,))
+    if is_current and is_intact(folder.page(student.id), last.page_digest):
+        return None
+    return Job(student, adjustment, last, ())
+
+
+def has_report(id: str, outcome: Outcome, terms: Terms) -> bool:
+    """Whether the stored report is the one that `outcome` sums up."""
+    path = terms.folder.report(id)
+    if terms.may_grade:
+        return is_intact(path, outcome.report_digest)
+    with suppress(FileNotFoundError, msgspec.DecodeError):  # format 1 kept no digests
+        return msgspec.json.decode(path.read_bytes(), type=_Scored).score == outcome.score
+    return False
+
+
+class _Scored(msgspec.Struct):
+    score: int

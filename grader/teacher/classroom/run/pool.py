@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
@@ -17,6 +18,7 @@ from grader.teacher.classroom.outcome import Outcome
 from grader.teacher.classroom.run.job import Job, Terms
 
 _COMMAND = (sys.executable, "-P", "-m", "grader.teacher.classroom.run.worker")
+_SECONDS_TO_LEAVE = 2
 
 
 @contextmanager
@@ -43,6 +45,9 @@ def working_on(
         threads.shutdown(wait=False, cancel_futures=True)
         for worker in workers:
             worker.dismiss()
+        deadline = time.monotonic() + _SECONDS_TO_LEAVE
+        for worker in workers:
+            worker.end_by(deadline)
         threads.shutdown()
         for worker in workers:
             worker.reap()
@@ -73,7 +78,7 @@ class _Worker:
             process.stdin.flush()
             outcome: Outcome = pickle.load(process.stdout)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-            outcome = Outcome(digest=job.student.digest, fault="the grading process died")
+            outcome = job.failure("the grading process died")
         if outcome.fault:
             self.reap()
         return outcome
@@ -82,9 +87,17 @@ class _Worker:
         self._dismissed = True
         _hang_up(self._process)
 
+    def end_by(self, deadline: float) -> None:
+        """A process that is deep in a call into C does not notice that it was dismissed."""
+        if process := self._process:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(deadline - time.monotonic(), 0))
+            process.kill()
+
     def reap(self) -> None:
+        _hang_up(self._process)
+        self.end_by(time.monotonic() + _SECONDS_TO_LEAVE)
         process, self._process = self._process, None
-        _hang_up(process)
         if process and process.stdout:
             process.wait()
             process.stdout.close()

@@ -14,7 +14,9 @@ class Request:
     jobs: int | None = None
     gradebooks: Sequence[Path] = ()
     column: str | None = None
+    groups: bool | None = None
     update: bool = False
-    settings: Mapping[str, str | bool] = field(default_factory=dict)  # only those given
+    regrade: bool = False
+    options: Mapping[str, str | bool] = field(default_factory=dict)  # only those given
     unconfined: bool = False
     synthetic: bool = False

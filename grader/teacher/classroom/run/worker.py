@@ -17,6 +17,10 @@ from grader.sandbox import sandboxed
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the pool to act on
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    if sys.platform == "linux":
+        from grader.sandbox.confine.privileges import die_with_parent
+
+        die_with_parent()  # even from inside a call into C, which `listen` cannot interrupt
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # an author's print() must not get among the replies
     inbox: SimpleQueue[Any] = SimpleQueue()
@@ -32,7 +36,6 @@ def main() -> None:
             inbox.put(None)  # a signal that comes just before a wait does not end it
 
     with sandboxed() as executor:  # first, so that it starts up while we import the rest
-        from grader.teacher.classroom.outcome import Outcome
         from grader.teacher.classroom.run.marker import Marker
 
         threading.Thread(target=listen, daemon=True).start()
@@ -41,9 +44,7 @@ def main() -> None:
             try:
                 outcome = marker.mark(job)
             except Exception:
-                outcome = Outcome(
-                    digest=job.student.digest, fault=printable(traceback.format_exc())
-                )
+                outcome = job.failure(printable(traceback.format_exc()))
             with suppress(BrokenPipeError):
                 replies.write(pickle.dumps(outcome))
                 replies.flush()

@@ -2,22 +2,34 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.core.text import printable
-from grader.teacher.classroom.dates import parse_time
 from grader.teacher.classroom.scoring.late import Extension, Lateness, Policy, lateness
-from grader.teacher.classroom.spreadsheet import Table, bad_cell, parse_number, read_table, to_csv
-from grader.teacher.classroom.students import Cell, Student
+from grader.teacher.classroom.students import Attempt, Student
+from grader.teacher.platforms.common.dates import parse_time
+from grader.teacher.platforms.common.spreadsheet import (
+    Cell,
+    Row,
+    Table,
+    bad_cell,
+    format_number,
+    parse_number,
+    read_table,
+    to_csv,
+)
 
 COLUMNS = ("id", "name", "override", "extension", "comment")
 MAX_EXTENSION = timedelta(days=366)
 
+_OWN_COLUMNS = "#.*|notes?|group|e-?mail"  # the instructor's, and never read
+_MARK_SCALE = 12  # the longest of the usual scales of marks: 5, 10 and 12
+_LONGEST_MARK_SCALE = 20
+_SHARE = re.compile(r"(?P<part>[\d.,]+) *(%|(/|of|out of|з|із|из) *(?P<whole>[\d.,]+))", re.I)
 _DURATION = re.compile(
     r"\+?(?P<count>\d{1,6}([.,]\d+)?)\s*(d|days?|д|дн\w*|день|діб|(?P<hours>h|hours?|год\w*|ч\w*))?"
 )
@@ -30,6 +42,8 @@ class Adjustment:
     override: float | None = None
     extension: Extension = False
     comment: str = ""
+    text: str = field(default="", compare=False)  # of the override, as it was typed
+    doubts: tuple[str, ...] = field(default=(), compare=False)  # about cells that were inherited
 
 
 @dataclass(frozen=True)
@@ -46,59 +60,114 @@ class Grade:
 
 
 def final_grade(
-    raw: float | None, max_score: float, student: Student, adjustment: Adjustment, policy: Policy
+    raw: float | None,
+    max_score: float,
+    student: Student,
+    attempt: Attempt | None,
+    adjustment: Adjustment,
+    policy: Policy,
 ) -> Grade:
     """An override is the last word; otherwise lateness costs points, down to 0."""
     if adjustment.override is not None:
         return Grade(raw, adjustment.override, overridden=True, comment=adjustment.comment)
-    if raw is None:
+    if raw is None or attempt is None:
         return Grade(None, None, comment=adjustment.comment)
-    late = lateness(student, adjustment.extension, policy)
+    late = lateness(student, attempt, adjustment.extension, policy)
     cost = policy.penalty.points(late.by, max_score) if late and policy.penalty else 0
     return Grade(raw, round(max(raw - cost, 0), 2), late=late, comment=adjustment.comment)
 
 
-def start_adjustments(path: Path, roster: Sequence[Student], *, semicolons: bool = False) -> None:
-    """Write the empty table, unless there is one: from then on it is the instructor's."""
+def blank_adjustments(roster: Sequence[Student], *, semicolons: bool = False) -> bytes:
     rows = [COLUMNS, *((student.id, student.name, "", "", "") for student in roster)]
-    with suppress(FileExistsError), path.open("xb") as file:
-        file.write(to_csv(rows, semicolons=semicolons))
+    return to_csv(rows, semicolons=semicolons)
 
 
-def read_adjustments(path: Path, roster: Sequence[Student]) -> dict[str, Adjustment]:
-    """What the table says, by id. A student with no row, or an empty one, gets no adjustment."""
-    table = read_table(path, "id", f"the columns {', '.join(COLUMNS)}")
-    id, name, override, extension, comment = _columns(table)
-    directory = _Directory(roster)
-    adjustments = dict.fromkeys((student.id for student in roster), Adjustment())
-    places: dict[str, str] = {}
-    for row in table.rows:
-        adjustment = Adjustment(
-            _override(row.cell(override)), _extension(row.cell(extension)), row.text(comment)
-        )
-        if adjustment == Adjustment():
-            continue
-        student = directory.find(row.cell(id), row.text(name))
-        if student.id in places and adjustments[student.id] != adjustment:
-            raise bad_cell(row.cell(id), "id", f"it is also adjusted in {places[student.id]}")
-        adjustments[student.id], places[student.id] = adjustment, row.place
-    return adjustments
+@dataclass(frozen=True)
+class AdjustmentsReader:
+    max_score: int
+    gradebook_scales: Collection[float] = ()
+    # By id, kind and text, what an earlier release accepted, and so is remarked on but not refused.
+    inherited: Collection[tuple[str, str, str]] = ()
 
+    def read(self, path: Path, content: bytes, roster: Sequence[Student]) -> dict[str, Adjustment]:
+        """What the table says, by id. A student with no row, or an empty one, is not in it."""
+        table = read_table(path, "id", f"the columns {', '.join(COLUMNS)}", content)
+        id, name, *columns = self._columns(table)
+        directory = _Directory(roster)
+        adjustments: dict[str, Adjustment] = {}
+        places: dict[str, str] = {}
+        for row in table.rows:
+            adjustment = self._adjustment(row.text(id), row, *columns)
+            if adjustment == Adjustment():
+                continue
+            student = directory.find(row.cell(id), row.text(name))
+            if adjustments.setdefault(student.id, adjustment) != adjustment:
+                raise bad_cell(row.cell(id), "id", f"it is also adjusted in {places[student.id]}")
+            places[student.id] = row.place
+        return adjustments
 
-def _columns(table: Table) -> list[int | None]:
-    """Columns may be dropped or added, but not both: that is how a misspelt title looks."""
-    columns = [table.column(f"{title}s?") for title in COLUMNS]
-    if any(title and i not in columns for i, title in enumerate(table.header)):
-        for title in COLUMNS[2:]:
-            table.required(f"{title}s?", title)
-    for row in table.rows:
-        if any(row.text(i) for i, title in enumerate(table.header) if not title):
-            raise InputError(f"{row.place} has text in a column without a title.")
-    return columns
+    def _columns(self, table: Table) -> list[int | None]:
+        """Whatever is typed into any other column would be passed over, so it is refused."""
+        columns = [table.column(f"{title}s?") for title in COLUMNS]
+        for index, title in enumerate(table.header):
+            is_own = (
+                re.fullmatch(_OWN_COLUMNS, title, re.I) or ("", "column", title) in self.inherited
+            )
+            row = next((row for row in table.rows if row.text(index)), None)
+            if row and index not in columns and not is_own:
+                column = f'the column "{title}"' if title else "a column without a title"
+                raise InputError(
+                    f"{row.place} has text in {column}, which would change no grade. The columns "
+                    f"are {', '.join(COLUMNS)}, each once. Start a title with # to keep a column "
+                    "for your own use."
+                )
+        return columns
 
+    def _adjustment(self, id: str, row: Row, *columns: int | None) -> Adjustment:
+        override, extension, comment = map(row.cell, columns)
+        doubts = []
+        try:
+            points = self._override(override)
+        except InputError:
+            if (id, "override", override.text) not in self.inherited:
+                raise
+            points = float(override.text.replace(",", "."))
+            taken = f"{format_number(points)} of {self.max_score}"
+            doubts.append(f'the override "{override.text}" counts as {taken}; if so, write that')
+        try:
+            more = _extension(extension)
+        except InputError as refusal:
+            try:
+                more = parse_time(extension.text, strict=False)
+            except ValueError:
+                raise refusal from None
+            if (id, "extension", extension.text) not in self.inherited:
+                raise
+            doubts.append(f'the extension "{extension.text}" counts as {more}; if so, write that')
+        return Adjustment(points, more, comment.text, override.text, tuple(doubts))
 
-def _override(cell: Cell) -> float | None:
-    return None if cell.text.casefold() in _NOTHING else parse_number(cell, "override")
+    def _override(self, cell: Cell) -> float | None:
+        if cell.text.casefold() in _NOTHING:
+            return None
+        if cell.text[0] in "+-−–":  # a spreadsheet drops the plus, so it cannot mean "add"
+            raise bad_cell(cell, "override", "write the final score itself, not a change to it")
+        if share := _SHARE.fullmatch(cell.text):
+            texts = (share["part"], share["whole"] or "100")
+            part, whole = (parse_number(Cell(text, cell.place), "override") for text in texts)
+            if not whole or (part > whole and whole != self.max_score and share["whole"]):
+                raise bad_cell(cell, "override", "the first number is more than the second")
+            return round(part / whole * self.max_score, 2)
+        points = None
+        with suppress(InputError):
+            points = parse_number(cell, "override")
+        if points is None:
+            raise bad_cell(cell, "override", 'write it like 85, "11 of 12" or 85%')
+        scales = [s for s in (*self.gradebook_scales, _MARK_SCALE) if s <= _LONGEST_MARK_SCALE]
+        for scale in scales:
+            if 0 < points <= scale <= self.max_score / 2:
+                choices = (f'"{cell.text} of {format_number(n)}"' for n in (scale, self.max_score))
+                raise bad_cell(cell, "override", f"say out of what: {' or '.join(choices)}")
+        return points
 
 
 def _extension(cell: Cell) -> Extension:
@@ -144,7 +213,7 @@ class _Directory:
             advice = "Copy the id from grades.csv"
             if self._teams:
                 advice += "; a team is adjusted by its id, not by a member's name"
-            raise InputError(printable(f'{id.place}: "{who}" {cause}. {advice}.'))
+            raise InputError(f'{id.place}: "{who}" {cause}. {advice}.')
         named = self._by_name[_loosely(name)]
         if named and matches[0] not in named:
             raise bad_cell(id, "id", f"it belongs to {matches[0].name}, not to {name}")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from grader.core.errors import InputError
-from grader.teacher.classroom.dates import parse_time
-from grader.teacher.classroom.spreadsheet import bad_cell
-from grader.teacher.classroom.students import Student
+from grader.teacher.classroom.students import Attempt, Student
+from grader.teacher.platforms.common.dates import parse_time
+from grader.teacher.platforms.common.spreadsheet import bad_cell
 
 # More time, a new deadline, or True for as long as it takes.
 Extension = timedelta | datetime | bool
@@ -83,12 +83,14 @@ def parse_penalty(text: str) -> Penalty:
     )
 
 
-def lateness(student: Student, extension: Extension, policy: Policy) -> Lateness | None:
+def lateness(
+    student: Student, attempt: Attempt, extension: Extension, policy: Policy
+) -> Lateness | None:
     """None for work that is on time. An InputError if there is no telling."""
     if extension is True or policy == Policy():
         return None
     if student.lms == "canvas":
-        return _marked_lateness(student, extension, policy)
+        return _marked_lateness(student, policy) if attempt.marked_late and not extension else None
     if policy.deadline is None:
         raise InputError(
             "A late penalty needs --deadline; only Canvas marks late work itself. "
@@ -96,13 +98,11 @@ def lateness(student: Student, extension: Extension, policy: Policy) -> Lateness
         )
     due = _due(policy.deadline, extension)
     # Two times in one zone would be subtracted by the clock, which is off when clocks change.
-    late_by = _submitted(student, policy.deadline).astimezone(UTC) - due.astimezone(UTC)
+    late_by = _submitted(student, attempt, policy.deadline).astimezone(UTC) - due.astimezone(UTC)
     return Lateness(late_by) if late_by > timedelta() else None
 
 
-def _marked_lateness(student: Student, extension: Extension, policy: Policy) -> Lateness | None:
-    if not student.marked_late or extension:
-        return None
+def _marked_lateness(student: Student, policy: Policy) -> Lateness:
     if policy.penalty and policy.penalty.period:
         raise InputError(
             f"Canvas marks {student.label} as late but does not say by how much. "
@@ -117,27 +117,21 @@ def _due(deadline: datetime, extension: Extension) -> datetime:
     return deadline + extension if isinstance(extension, timedelta) else deadline
 
 
-def _submitted(student: Student, deadline: datetime) -> datetime:
-    if student.submitted:
-        return student.submitted
-    if change := student.note("redated"):
-        raise InputError(
-            f"The deadline cannot be applied: Moodle lists a change by {student.label} on "
-            f"{change.subject}, after the work that is here. Give a new download together with "
-            "the worksheet. If the download is as new as the worksheet, add --update."
-        )
-    if student.worksheet_date:
-        try:
-            return _in_zone_of(deadline, parse_time(student.worksheet_date.text))
-        except ValueError as error:
-            raise bad_cell(student.worksheet_date, "submission date", error) from error
-    remedy = (
-        "Give a grading worksheet that is as new as the download with --gradebook"
-        if student.lms == "moodle"
-        else "Files' own dates prove nothing, so pass --deadline none"
-    )
-    if student.former_date:
-        remedy += " (if this one is, give both with --update)"
+def _submitted(student: Student, attempt: Attempt, deadline: datetime) -> datetime:
+    """An attempt with no date of its own came no later than the next one that has a date."""
+    for known in student.attempts[student.attempts.index(attempt) :]:
+        if known.submitted:
+            return _in_zone_of(deadline, known.submitted)
+        if known.worksheet_date:
+            try:
+                return _in_zone_of(deadline, parse_time(known.worksheet_date.text, strict=False))
+            except ValueError as error:
+                raise bad_cell(known.worksheet_date, "submission date", error) from error
+    remedy = "Files' own dates prove nothing, so pass --deadline none"
+    if student.lms == "moodle":
+        remedy = "Give a grading worksheet that is as new as the download with --gradebook"
+        if any(other.worksheet_date for other in student.attempts):
+            remedy += " (if this one is, give both with --update)"
     raise InputError(
         f"The deadline cannot be applied: nothing says when {student.label} handed in. "
         f'{remedy}, or give this student an override or the extension "yes".'

@@ -9,10 +9,9 @@ import msgspec
 import yaml
 
 from grader.core.errors import InputError
-from grader.teacher.classroom.dates import parse_time
-from grader.teacher.classroom.intake.lms_names import Found, Split
-from grader.teacher.classroom.intake.tree import READ_ERRORS, File, Folder
-from grader.teacher.classroom.students import Student
+from grader.teacher.platforms.common.dates import parse_time
+from grader.teacher.platforms.common.download import Download, HandIn
+from grader.teacher.platforms.common.tree import READ_ERRORS, File, Node, Tree
 
 METADATA = "submission_metadata.yml"
 MAX_METADATA_BYTES = 300 * 2**20
@@ -34,33 +33,30 @@ class _Submission(msgspec.Struct, rename=":{}".format):
     created_at: str = ""
 
 
-def is_export(folder: Folder) -> bool:
-    return METADATA in folder and any(_SUBMISSION.fullmatch(name) for name in folder)
-
-
-def split_export(folder: Folder) -> Split:
-    rest = dict(folder)
+def read_download(tree: Tree) -> Download | None:
+    unlisted = {name: _Submission() for name in tree if _SUBMISSION.fullmatch(name)}
+    if METADATA not in tree or not unlisted:
+        return None
+    rest = dict(tree)
     try:
-        listed = _read_metadata(rest.pop(METADATA))
-        unlisted = {name: _Submission() for name in rest if _SUBMISSION.fullmatch(name)}
-        students = {name: _student(name, about) for name, about in (unlisted | listed).items()}
+        submissions = unlisted | _read_metadata(rest.pop(METADATA))
+        hand_ins = [
+            _hand_in(name, about, rest.pop(name, {})) for name, about in submissions.items()
+        ]
     except (*READ_ERRORS, yaml.YAMLError, msgspec.ValidationError) as error:
         raise InputError(f"{METADATA} cannot be read: {error}") from error
-    found = []
-    for name, student in students.items():
-        node = rest.pop(name, {})
-        found.append(Found(student, node if isinstance(node, dict) else {name: node}))
-    return Split(found, rest)
+    return Download("Gradescope", hand_ins, rest)
 
 
-def _student(folder_name: str, submission: _Submission) -> Student:
+def _hand_in(folder_name: str, submission: _Submission, files: Node) -> HandIn:
     number = folder_name.removeprefix("submission_")
     people = submission.submitters
     time = parse_time(submission.created_at) if submission.created_at else None
-    return Student(
+    return HandIn(
         id=f"group-{number}" if len(people) > 1 else next((p.sid for p in people), "") or number,
         name=", ".join(person.name for person in people) or folder_name,
         lms="gradescope",
+        files=files if isinstance(files, dict) else {folder_name: files},
         team=len(people) > 1,
         # Handing in again changes the submission's number, so that is the last resort.
         key=" ".join(sorted(p.email.lower() or p.sid or folder_name for p in people)) or number,

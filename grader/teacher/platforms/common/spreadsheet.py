@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from grader.core.errors import InputError
 from grader.core.text import decode, printable
-from grader.teacher.classroom.students import Cell
 
 MAX_BYTES = 50 * 2**20
 
@@ -18,7 +19,14 @@ _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units, and spills the rest i
 _DELIMITERS = ",;\t|"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_START = r"\s*[=+\-@＝＋－＠]"
-_NUMBER = re.compile(r"\+?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?")
+_NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?")
+
+
+class Cell(msgspec.Struct, frozen=True):
+    """Text from a spreadsheet, with its file and row in case it turns out to be unusable."""
+
+    text: str
+    place: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,7 @@ class Table:
     path: Path
     header: list[str]
     rows: list[Row]
+    content: bytes  # of the file, as it was read
 
     def column(self, pattern: str) -> int | None:
         """The first column whose title matches, whatever its case and spacing."""
@@ -54,9 +63,15 @@ class Table:
         return column
 
 
-def read_table(path: Path, key_column: str, expected: str) -> Table:
-    """The rows below the first line with a title like `key_column`, without the blank ones."""
-    lines = io.StringIO(_read_text(path), newline=None).readlines()
+def read_table(path: Path, key_column: str, expected: str, content: bytes | None = None) -> Table:
+    """The rows below the first line with a title like `key_column`, without the blank ones.
+
+    `content`, if given, stands for that of `path`.
+    """
+    content = _read_bytes(path) if content is None else content
+    if content.startswith(_WORKBOOK_SIGNATURES) or (text := decode(content)) is None:
+        raise InputError(f'{path} is not a CSV file. Save it as "CSV UTF-8".')
+    lines = io.StringIO(text, newline=None).readlines()
     cell = rf'[ \xa0"]*(?:{key_column})[ \xa0"]*'
     gap = f"[{_DELIMITERS}]"
     key = re.compile(f"^{cell}{gap}|{gap}{cell}(?:{gap}|$)", re.I)
@@ -80,7 +95,7 @@ def read_table(path: Path, key_column: str, expected: str) -> Table:
         for number, record in enumerate(body, start + 2)
         if any(cell.strip() for cell in record) and record != header
     ]
-    return Table(path, [title.strip() for title in header], rows)
+    return Table(path, [title.strip() for title in header], rows, content)
 
 
 def parse_number(cell: Cell, what: str) -> float:
@@ -101,11 +116,13 @@ def to_csv(rows: Iterable[Sequence[str | float | None]], *, semicolons: bool = F
     return verbatim_csv(cells, delimiter=";" if semicolons else ",")
 
 
-def verbatim_csv(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
+def verbatim_csv(
+    rows: Iterable[Sequence[str]], delimiter: str = ",", encoding: str = "utf-8-sig"
+) -> bytes:
     # All is quoted, so that no text opens a new cell where Excel expects the other delimiter.
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode(encoding)
 
 
 def as_text(text: str) -> str:
@@ -123,16 +140,13 @@ def _shown(value: str | float | None, decimal_mark: str) -> str:
     return format_number(value).replace(".", decimal_mark)
 
 
-def _read_text(path: Path) -> str:
+def _read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over {MAX_BYTES >> 20} MB, too large for a class's table.")
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    if data.startswith(_WORKBOOK_SIGNATURES) or (text := decode(data)) is None:
-        raise InputError(f'{path} is not a CSV file. Save it as "CSV UTF-8".')
-    return text
 
 
 def _row(record: list[str], width: int, place: str) -> Row:

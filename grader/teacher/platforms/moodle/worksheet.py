@@ -1,17 +1,23 @@
-"""Moodle's offline grading worksheet, and its zip of feedback files."""
+"""Moodle's offline grading worksheet."""
 
 import html
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile
+from contextlib import suppress
+from datetime import datetime
 
 from grader.core.errors import InputError
-from grader.teacher.classroom.gradebooks.gradebook import Gradebook, Mark, Person, parse_maximum
-from grader.teacher.classroom.spreadsheet import Row, Table, as_text, bad_cell, verbatim_csv
-from grader.teacher.classroom.students import Student
+from grader.teacher.platforms.common.dates import parse_time
+from grader.teacher.platforms.common.gradebook import Entry, Gradebook, Person, State, parse_maximum
+from grader.teacher.platforms.common.spreadsheet import (
+    Cell,
+    Row,
+    Table,
+    as_text,
+    bad_cell,
+    verbatim_csv,
+)
+from grader.teacher.platforms.moodle.download import in_file_names
 
 # Titles in English, Ukrainian and Russian. Their wording shifts between versions.
 IDENTIFIER = "identifier|ідентифікатор|идентификатор"
@@ -28,8 +34,12 @@ _SUBMITTED_AT = _MODIFIED + r"(?!grade|оцін|оцен|бал).*"
 _COMMENT = "feedback comments|відгук.*коментар.*|коментар.*відгук.*|отзыв.*комментари.*"
 _ALIASES = (".*(e-?mail|пошт|почт).*", "id number|индивидуальный номер", "username|логін|логин")
 _NO = {"no", "ні", "нет"}
-_NO_SUBMISSION = re.compile(r"(no|reopened|не|немає|нет|ответ не|відповідь не)\b", re.I)
-_DRAFT = re.compile("draft|чернетка|черновик", re.I)
+# How the status begins. Any other status with a date means that work was handed in.
+_STATES: dict[State, str] = {
+    "draft": "draft|чернетка|чорновик|черновик",
+    "reopened": "reopened|дозволено перездати|відновлено|разреш[её]н повторный|возобновлен",
+    "absent": r"(no|не|немає|нет|ответ не|ответы на задание еще не|відповідь не)\b",
+}
 
 
 class Worksheet(Gradebook):
@@ -43,46 +53,49 @@ class Worksheet(Gradebook):
             )
         self._grade = table.required(_GRADE, "Grade")
         self._comment = table.column(_COMMENT)
-        table.required(_GRADED_AT, "Last modified (grade)")  # Moodle refuses a file without it
+        # Moodle refuses a file without this column.
+        self._graded_at = table.required(_GRADED_AT, "Last modified (grade)")
         super().__init__(table, _people(table))
-        self._groups: dict[str, list[str]] = defaultdict(list)
+        self._groups: dict[str, dict[str, list[Person]]] = defaultdict(lambda: defaultdict(list))
         for person in self.people:
-            if person.group:
-                self._groups[_folder_name(person.group)].append(person.number)
+            # A download has the group's name as HTML, so R&D is Ramp;D there.
+            forms = (person.group, html.escape(person.group, quote=False))
+            for form in set(map(in_file_names, forms)) - {""}:
+                self._groups[form][person.group].append(person)
+        dates = [person.date for person in self.people]
+        dates += [row.cell(self._graded_at) for row in table.rows]
+        self.as_of = max(filter(None, map(time_in, dates)), default=None)
 
-    def members(self, team: Student) -> tuple[str, ...]:
+    def members(self, team: str) -> list[Person]:
         """The participants in the group of that name. A team's number is not in the worksheet."""
-        return tuple(self._groups.get(_folder_name(team.name), ()))
+        groups = self._groups.get(in_file_names(team), {})
+        if len(groups) > 1:
+            names = " and ".join(f'"{group}"' for group in groups)
+            raise InputError(
+                f"{self.table.path}: the groups {names} have the same name in a download. "
+                "Rename one of them in Moodle, then download both files again."
+            )
+        return next(iter(groups.values()), [])
 
-    def names_a_team(self, students: Sequence[Student]) -> bool:
-        """A team's folder looks like a person's; only the worksheet knows its name for a team's."""
-        return any(student.lms == "moodle" and self.members(student) for student in students)
-
-    def join(self, roster: Sequence[Student]) -> list[tuple[Person, Student | None]]:
-        """A team's number may be some participant's as well."""
-        teams = {number: team for team in roster for number in team.members}
-        singles = super().join([s for s in roster if not (s.team and s.lms == "moodle")])
-        return [(person, teams.get(person.number, single)) for person, single in singles]
-
-    def _copy(self, marks: list[Mark]) -> bytes:
-        rows = [self.table.header, *map(self._filled_row, marks)]
-        if not self._sends_comments(marks):  # without the column, Moodle leaves comments alone
+    def _copy(self, entries: list[Entry]) -> bytes:
+        rows = [self.table.header, *map(self._filled_row, entries)]
+        if not self._sends_comments(entries):  # without the column, Moodle leaves comments alone
             rows = [[cell for i, cell in enumerate(row) if i != self._comment] for row in rows]
         return verbatim_csv(rows)
 
-    def _filled_row(self, mark: Mark) -> list[str]:
-        row = mark.person.row
+    def _filled_row(self, entry: Entry) -> list[str]:
+        row = entry.person.row
         # Moodle's parser takes a backslash before a quotation mark for an escape.
         cells = [re.sub(r'\\(?="|$)', r"\\ ", as_text(cell)) for cell in row.cells]
-        cells[self._grade] = mark.points
+        cells[self._grade] = entry.points
         if self._comment is not None:
-            cells[self._comment] = _comment(row.text(self._comment), mark.comment)
+            cells[self._comment] = _comment(row.text(self._comment), entry.comment)
         return cells
 
-    def _sends_comments(self, marks: list[Mark]) -> bool:
-        return self._comment is not None and any(mark.comment for mark in marks)
+    def _sends_comments(self, entries: list[Entry]) -> bool:
+        return self._comment is not None and any(entry.comment for entry in entries)
 
-    def _instructions(self, marks: list[Mark]) -> list[str]:
+    def _instructions(self, entries: list[Entry]) -> list[str]:
         lines = [
             'In the assignment\'s settings, under "Feedback types", tick "Offline grading '
             'worksheet", and "Feedback files" for the zip.',
@@ -92,28 +105,23 @@ class Worksheet(Gradebook):
             'spreadsheet", or regrades are skipped.',
             'Choose "Upload multiple feedback files in a zip" for the feedback pages.',
         ]
-        if self._sends_comments(marks):
+        if self._sends_comments(entries):
             lines.append(
                 "Your comments follow those in the worksheet, which go back as plain text. "
                 "If you have commented in Moodle since downloading it, download it again first."
             )
-        elif any(mark.comment for mark in marks):
+        elif any(entry.comment for entry in entries):
             lines.append('To upload your comments, tick "Feedback comments" and download again.')
-        if any(mark.points == "0" for mark in marks):
+        if any(entry.points == "0" for entry in entries):
             lines.append("Check the zeros afterwards: some versions of Moodle skip them.")
         return lines
 
 
-def write_feedback_zip(
-    target: Path | IO[bytes], roster: Sequence[Student], pages: Mapping[str, Path]
-) -> None:
-    """Pack the pages, given by id, of those who came from Moodle."""
-    students = [s for s in roster if s.lms == "moodle" and s.key.isdecimal() and s.id in pages]
-    with ZipFile(target, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for student in students:
-            label = _folder_name(student.name).lstrip(".~ ") or "Participant"
-            folder = f"{label}_{student.key}_assignsubmission_file_"
-            archive.write(pages[student.id], f"{folder}/feedback.html")
+def time_in(cell: Cell | None) -> datetime | None:
+    """The time by the clock of whoever downloaded the worksheet, if the cell holds one."""
+    with suppress(ValueError):
+        return parse_time(cell.text, strict=False).replace(tzinfo=None) if cell else None
+    return None
 
 
 def _people(table: Table) -> list[Person]:
@@ -133,12 +141,15 @@ def _people(table: Table) -> list[Person]:
             grade=row.text(grade),
             closed=row.text(changeable).casefold() in _NO,
             date=row.cell(submitted) if row.text(submitted).strip("-") else None,
-            draft=_DRAFT.match(row.text(status)) is not None,
-            handed_in=bool(row.text(submitted).strip("-"))
-            and not _NO_SUBMISSION.match(row.text(status)),
+            state=_state(row.text(status), row.text(submitted)),
         )
         for row in table.rows
     ]
+
+
+def _state(status: str, date: str) -> State:
+    usual: State = "submitted" if date.strip("-") else "absent"
+    return next((state for state, start in _STATES.items() if re.match(start, status, re.I)), usual)
 
 
 def _participant_number(row: Row, column: int) -> str:
@@ -146,11 +157,6 @@ def _participant_number(row: Row, column: int) -> str:
     if not match:
         raise bad_cell(row.cell(column), "identifier", 'it must be like "Participant 731"')
     return match[0]
-
-
-def _folder_name(name: str) -> str:
-    """`name` as Moodle writes it in a download."""
-    return " ".join(re.sub(r"""[\x00-\x1f&<>"`|':\\/]""", "", name).replace("_", " ").split())
 
 
 def _comment(present: str, new: str) -> str:

@@ -6,16 +6,17 @@ import stat
 import struct
 import unicodedata
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from charset_normalizer import from_bytes
-
-from grader.teacher.classroom.intake.filenames import PRIVATE, is_junk
+from grader.core.submission.disk import PRIVATE_FOLDER, walk
+from grader.core.submission.filenames import decode_name, is_junk
 
 MAX_FOLDER_DEPTH = 40
 # zipfile raises RuntimeError for a password, and ValueError for a garbled name or offset.
@@ -29,24 +30,30 @@ _UNICODE_PATH_FIELD = 0x7075
 class File:
     size: int
     read: Callable[[], bytes]
+    path: Path | None = None  # if it is on disk
+    time: datetime | None = None  # if it is in a zip; on disk, any copying changes a file's time
 
 
 @dataclass(frozen=True, slots=True)
 class Obstacle:
     """Stands where something is that must not or cannot be read."""
 
-    kind: str  # as in a Note
+    kind: str  # "link", "unreadable", "duplicate", "escapes", "too-deep" or "other-archive"
 
 
-Node: TypeAlias = "File | Obstacle | Folder"
-Folder: TypeAlias = dict[str, Node]
+Node: TypeAlias = "File | Obstacle | Tree"
+Tree: TypeAlias = dict[str, Node]
 
 
-def subfolders(folder: Folder) -> dict[str, Folder]:
+def subfolders(folder: Tree) -> dict[str, Tree]:
     return {name: node for name, node in folder.items() if isinstance(node, dict)}
 
 
-def leaves(folder: Folder, prefix: str = "") -> Iterator[tuple[str, File | Obstacle]]:
+def without(folder: Tree, names: Container[str]) -> Tree:
+    return {name: node for name, node in folder.items() if name not in names}
+
+
+def leaves(folder: Tree, prefix: str = "") -> Iterator[tuple[str, File | Obstacle]]:
     for name, node in sorted(folder.items()):
         if isinstance(node, dict):
             yield from leaves(node, f"{prefix}{name}/")
@@ -54,7 +61,7 @@ def leaves(folder: Folder, prefix: str = "") -> Iterator[tuple[str, File | Obsta
             yield prefix + name, node
 
 
-def add(folder: Folder, name: str, node: Node) -> None:
+def add(folder: Tree, name: str, node: Node) -> None:
     """Put `node` in `folder` without letting it hide anything of the same name."""
     present = folder.get(name)
     if present is None:
@@ -67,42 +74,29 @@ def add(folder: Folder, name: str, node: Node) -> None:
 
 
 def disk_name(path: Path) -> str:
-    return _decode_names([os.fsencode(path.name)])[0]
+    return decode_name(os.fsencode(path.name))
 
 
-def is_results_folder(path: Path) -> bool:
-    try:
-        return (path / PRIVATE / "vault").is_dir()
-    except OSError:
-        return False
+def from_disk(root: Path) -> Tree:
+    trees: dict[Path, Tree] = {root: {}}
+    for path, kind, size in walk(root, MAX_FOLDER_DEPTH):
+        if path == root:
+            raise PermissionError(f"{root} cannot be read")
+        node: Node = Obstacle(kind)
+        if kind == "folder":
+            node = trees[path] = {}
+        elif kind == "file":
+            node = File(size, path.read_bytes, path)
+        elif path in trees:  # a folder that could not be entered after all
+            del trees[path.parent][disk_name(path)]
+        add(trees[path.parent], disk_name(path), node)
+    return trees[root]
 
 
-def from_disk(path: Path, leave_out: Collection[Path], depth: int = 0) -> Node:
-    if depth > MAX_FOLDER_DEPTH:
-        return Obstacle("too-deep")
-    try:
-        status = path.lstat()
-        if stat.S_ISREG(status.st_mode):
-            return File(status.st_size, path.read_bytes)
-        if not stat.S_ISDIR(status.st_mode) or _is_junction(status):
-            return Obstacle("link")
-        children = sorted(child for child in path.iterdir() if child not in leave_out)
-    except OSError:
-        return Obstacle("unreadable")
-    names = _decode_names([os.fsencode(child.name) for child in children])
-    siblings = set(names)
-    folder: Folder = {}
-    for name, child in zip(names, children, strict=True):
-        if not is_junk(name, siblings) and not is_results_folder(child):
-            add(folder, name, from_disk(child, leave_out, depth + 1))
-    return folder
-
-
-def from_zip(archive: ZipFile) -> Folder:
-    members = archive.infolist()
-    root: Folder = {}
-    for path, member in zip(_member_names(members), members, strict=True):
-        parts, node = _place(path.replace("\\", "/"), _member_node(archive, member))
+def from_zip(archive: ZipFile) -> Tree:
+    root: Tree = {}
+    for member in archive.infolist():
+        parts, node = _position(_member_name(member), _member_node(archive, member))
         for part in reversed(parts[1:]):
             node = {part: node}
         if parts:
@@ -118,7 +112,10 @@ def _member_node(archive: ZipFile, member: ZipInfo) -> Node:
         return Obstacle("link")
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         return Obstacle("other-archive")  # zipfile cannot bound what bzip2 or LZMA unpack to
-    return File(member.file_size, partial(_read_member, archive, member))
+    time = None
+    with suppress(ValueError):
+        time = datetime(*member.date_time)
+    return File(member.file_size, partial(_read_member, archive, member), time=time)
 
 
 def _read_member(archive: ZipFile, member: ZipInfo) -> bytes:
@@ -126,7 +123,7 @@ def _read_member(archive: ZipFile, member: ZipInfo) -> bytes:
         return stream.read(member.file_size + 1)  # a bare read() trusts the size to be true
 
 
-def _place(path: str, node: Node) -> tuple[list[str], Node]:
+def _position(path: str, node: Node) -> tuple[list[str], Node]:
     """Where a member goes. One that tries to leave stays with the folder that it starts from."""
     if re.match(r"/.|[A-Za-z]:/", path):
         return [path], Obstacle("escapes")
@@ -139,11 +136,11 @@ def _place(path: str, node: Node) -> tuple[list[str], Node]:
     return parts, {} if path.endswith("/") else node
 
 
-def _member_names(members: list[ZipInfo]) -> list[str]:
-    declared = [_declared_name(member) for member in members]
-    undeclared = [m.orig_filename for m, name in zip(members, declared, strict=True) if not name]
-    guessed = iter(_decode_names([name.encode("cp437") for name in undeclared]))
-    return [unicodedata.normalize("NFC", name) if name else next(guessed) for name in declared]
+def _member_name(member: ZipInfo) -> str:
+    if declared := _declared_name(member):
+        return unicodedata.normalize("NFC", declared).replace("\\", "/")
+    parts = member.orig_filename.encode("cp437").replace(b"\\", b"/").split(b"/")
+    return "/".join(map(decode_name, parts))
 
 
 def _declared_name(member: ZipInfo) -> str:
@@ -159,15 +156,7 @@ def _declared_name(member: ZipInfo) -> str:
     return ""
 
 
-def _decode_names(names: list[bytes]) -> list[str]:
-    """Names as macOS or Windows wrote them, read together because one alone is too short."""
-    foreign = [name for name in names if not name.isascii()]
-    match = from_bytes(b"\n".join(foreign), cp_isolation=["utf_8", "cp866"], threshold=10).best()
-    encoding = match.encoding if match else "utf_8"
-    return [unicodedata.normalize("NFC", name.decode(encoding, "replace")) for name in names]
-
-
-def _without_junk(folder: Folder) -> Folder:
+def _without_junk(folder: Tree) -> Tree:
     return {
         name: _without_junk(node) if isinstance(node, dict) else node
         for name, node in folder.items()
@@ -176,9 +165,4 @@ def _without_junk(folder: Folder) -> Folder:
 
 
 def _holds_results(node: Node) -> bool:
-    return isinstance(node, dict) and "vault" in subfolders(node).get(PRIVATE, {})
-
-
-def _is_junction(status: os.stat_result) -> bool:
-    """Windows has a second kind of link, which passes for a folder."""
-    return getattr(status, "st_reparse_tag", 0) == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", -1)
+    return isinstance(node, dict) and "vault" in subfolders(node).get(PRIVATE_FOLDER, {})

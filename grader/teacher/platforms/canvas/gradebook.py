@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from grader.core.errors import InputError
-from grader.teacher.classroom.gradebooks.gradebook import Gradebook, Mark, Person, parse_maximum
-from grader.teacher.classroom.spreadsheet import (
+from grader.teacher.platforms.common.gradebook import Entry, Gradebook, Person, parse_maximum
+from grader.teacher.platforms.common.spreadsheet import (
     Row,
     Table,
     as_text,
@@ -62,7 +62,7 @@ class CanvasGradebook(Gradebook):
             closed=row.text(self._assignment).lower() in _CLOSED,
         )
 
-    def _copy(self, marks: list[Mark]) -> bytes:
+    def _copy(self, entries: list[Entry]) -> bytes:
         """Other assignments stay out, or their grades would go back to what they were."""
         header = self.table.header
         identity = [i for i in (*self._aliases, self._section) if i is not None]
@@ -70,12 +70,13 @@ class CanvasGradebook(Gradebook):
             ["Student", "ID", *(header[i] for i in identity), header[self._assignment]],
             ["    Points Possible", "", *("" for _ in identity), format_number(self._maximum)],
         ]
-        for mark in marks:
-            cells = map(mark.person.row.text, identity)
-            rows.append([as_text(mark.person.name), mark.person.number, *cells, mark.points])
-        return verbatim_csv(rows)
+        for entry in entries:
+            cells = map(entry.person.row.text, identity)
+            rows.append([as_text(entry.person.name), entry.person.number, *cells, entry.points])
+        # Canvas's CSV reader rejects a byte-order mark before a quotation mark.
+        return verbatim_csv(rows, encoding="utf-8")
 
-    def _instructions(self, marks: list[Mark]) -> list[str]:
+    def _instructions(self, entries: list[Entry]) -> list[str]:
         return [
             f'In Canvas, choose "Import" under "Grades". Only "{self.title}" changes.',
             "If you have excused anybody since exporting the gradebook, export it again first.",
