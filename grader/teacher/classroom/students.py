@@ -34,9 +34,9 @@ WORDING = {
     ),
     "namesake": (
         "kept apart from {subject}, who has the same name in an earlier download; "
-        "if they are the same, give this download again with --update"
+        "if they are the same, give this download again with --update, before any other"
     ),
-    "classmate": "kept apart from {subject}, who has the same name in another group",
+    "classmate": "kept apart from {subject}, who has the same name in another download",
     "draft": "Moodle lists this work as a draft",
     "unlisted": "in none of the gradebooks given, so no upload carries this grade",
 }

@@ -63,6 +63,8 @@ def students_in(read, path, paths, **options):
         ("x/Ivanov/tiny.py", "Ivanov"),
         ("x/tiny.py x/helpers.py", "x"),
         ("tiny.py helpers.py", "x"),
+        ("wrap/Ann.py wrap/Bob.py wrap/tiny.py", "Ann Bob tiny"),
+        ("Ann/ann_31_2_lab.py Bob/bob_32_2_lab.py", "Ann Bob"),
         ("Ann.py Bob.py.txt tiny.py", "Ann Bob tiny"),
         ("Ann.py Ann.ipynb.json Bob.pdf README.txt", "Ann Bob"),
         ("Ann/a/x.py Ann/b/x.py Bob/report.pdf Cy/x.py", "Ann Bob Cy"),

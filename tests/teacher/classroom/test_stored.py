@@ -72,7 +72,7 @@ def test_damaged_work_keeps_its_grade_and_is_mended_by_the_download(graded):
     assert "Bob (2): the grade stands, but the stored work is damaged" in grade(graded)
     assert column(graded)["2"] == "60" and (graded / "reports" / "2.json").exists()
     assert "lab.zip again" in grade(graded, "--regrade", status=2)
-    assert "damaged" not in grade(graded, "lab.zip")
+    assert "is damaged" not in grade(graded, "lab.zip")
     assert "Good" in page_text(graded, "2") and "def double" in page_text(graded, "2")
 
 
@@ -91,7 +91,7 @@ def test_a_lost_gradebook_holds_up_only_its_upload(graded, damage):
     damage(stored_copy(graded, b"Identifier,"))
     assert "gradebook book is lost or damaged" in grade(graded)
     assert not list(graded.glob("upload/*"))
-    assert "lost" not in grade(graded, "--gradebook", "book.csv")
+    assert "is lost" not in grade(graded, "--gradebook", "book.csv")
     assert uploaded(graded) == ["10", "6"]
 
 

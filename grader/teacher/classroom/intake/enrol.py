@@ -47,8 +47,7 @@ def enrol(
     worksheets.mark_teams(deliveries, sheets)
     worksheets.date_works(deliveries, [book for book in given if isinstance(book, Worksheet)])
     merged = Roster(earlier, update=update)
-    for delivery in deliveries:
-        merged.add(delivery)
+    merged.add_all(deliveries)
     origins = {delivery.cohort.path for delivery in deliveries}
     students = worksheets.with_members(list(merged.students.values()), sheets, given, origins)
     roster = {student.id: student for student in students}

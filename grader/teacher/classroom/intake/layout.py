@@ -24,6 +24,7 @@ from grader.teacher.platforms.common.tree import (
     Node,
     Tree,
     from_zip,
+    leaves,
     subfolders,
 )
 from grader.teacher.platforms.gradescope import export as gradescope
@@ -143,10 +144,16 @@ class Layout:
 
     def _holds_downloads(self, children: dict[str, Tree]) -> bool:
         """Whether this is just where several of a platform's downloads were saved."""
-        return bool(children) and all(
-            read_platform(tree) or any(map(read_platform, subfolders(tree).values()))
-            for tree in map(self._opened, children.values())
-        )
+        counts = []
+        for tree in map(self._opened, children.values()):
+            download = next(
+                filter(None, map(read_platform, [tree, *subfolders(tree).values()])), None
+            )
+            if not download:
+                return False
+            # One file with a name like Canvas's may well be a student's own.
+            counts.append(len(download.hand_ins) - (download.layout == "Canvas"))
+        return any(counts)
 
     def _opened(self, files: Tree) -> Tree:
         """What is inside, if `files` is just one zip on disk."""
@@ -157,17 +164,26 @@ class Layout:
         return files
 
     def _is_one_students(self, children: dict[str, Tree]) -> bool:
-        """Whether the hand-out's file is here under its own name, and nobody else's work is."""
-        own = [name for name, files in children.items() if self._is_handed_out(name, files)]
-        others = (files for name, files in children.items() if name not in own)
-        return bool(own) and not any(map(self._is_work, others))
+        """Whether the hand-out's file is here by its own name, and imports whatever has steps."""
+        own = next(
+            (files for name, files in children.items() if self._is_handed_out(name, files)), None
+        )
+        if own is None:
+            return False
+        text = b"".join(gather(own).files.values())
+        others = (
+            files
+            for name, files in children.items()
+            if files is not own and not _imports(text, name)
+        )
+        return not any(map(self._steps_in, others))
 
     def _several_works(self, tree: Tree) -> list[str]:
-        """The children that each hold a work, if they are several and may be different people's."""
-        children = _children(tree)
-        if len(children) < 2 or any(self._is_handed_out(*child) for child in children.items()):
-            return []
-        works = [name for name, files in children.items() if self._is_work(files)]
+        """The children that each hold a work, if several do. The hand-out's file is nobody's."""
+        children = {
+            n: files for n, files in _children(tree).items() if not self._is_handed_out(n, files)
+        }
+        works = [name for name in children if len(children) > 1 and self._is_work(children[name])]
         return works if len(works) > 1 else []
 
     def _is_handed_out(self, name: str, files: Tree) -> bool:
@@ -175,10 +191,19 @@ class Layout:
         return is_named and any(is_code(file) and stem(file) == name for file in files)
 
     def _is_work(self, files: Tree) -> bool:
-        """Whether these files define most of the steps, as any that began from the stub do."""
-        steps = self._assignment.steps
+        """Whether these files began from the stub: they have its name, or most of its steps."""
+        has_name = any(
+            self._is_handed_out(stem(path), {path: leaf}) for path, leaf in leaves(files)
+        )
+        return has_name or 2 * len(self._steps_in(files)) > len(self._assignment.steps)
+
+    def _steps_in(self, files: Tree) -> set[str]:
         defined = set[str]().union(*map(names_in, gather(files).files.values()))
-        return 2 * len(defined.intersection(steps)) > len(steps)
+        return defined.intersection(self._assignment.steps)
+
+
+def _imports(code: bytes, module: str) -> bool:
+    return any(f"{word} {module}".encode() in code for word in ("from", "import"))
 
 
 def _children(tree: Tree) -> dict[str, Tree]:

@@ -54,7 +54,18 @@ class Roster:
         self._earlier = {student.id: student for student in earlier}
         self._ids = Ids(self.students)
 
-    def add(self, delivery: Delivery) -> None:
+    def add_all(self, deliveries: Sequence[Delivery]) -> None:
+        paths = {delivery.cohort.path for delivery in deliveries}
+        for student in self._all() if deliveries else []:
+            if (note := student.note("namesake")) and student.attempts[0].origin not in paths:
+                settled = student.noting("namesake", applies=False).noting(
+                    "classmate", note.subject
+                )
+                self.students[student.id] = settled
+        for delivery in deliveries:
+            self._add(delivery)
+
+    def _add(self, delivery: Delivery) -> None:
         if self._update:
             self._take_back_namesakes(delivery)
         batches = self._batches_of(delivery)
@@ -123,7 +134,11 @@ class Roster:
         return student
 
     def _batches_of(self, delivery: Delivery) -> list[int]:
-        """The batches whose people this download holds, the likeliest first."""
+        """The batches whose people this download holds.
+
+        Namesakes are common, so shared names alone never merge anybody. That takes the same path,
+        the same work or the instructor's word; where it is merely likely, the instructor is asked.
+        """
         known: dict[int, dict[tuple[str, str], Student]] = defaultdict(dict)
         for student in self._all():
             known[student.batch][student.lms, student.key] = student
@@ -135,18 +150,18 @@ class Roster:
         if delivery.cohort.is_named_group:
             name = _place(path).rpartition("/")[2]
             return [b for b in shared if _place(shared[b][0].origin).rpartition("/")[2] == name]
-        sure, likely, whole = list[int](), list[int](), list[int]()
-        for batch, students in sorted(shared.items(), key=lambda item: -len(item[1])):
+        sure, likely, contained = list[int](), list[int](), list[int]()
+        for batch, students in shared.items():
             has_all = len(students) == len(known[batch])
             has_most = len(students) > max(1, min(len(known[batch]), len(arrived)) / 2)
             same_place = any(_place(s.origin) == _place(path) for s in students)
             unchanged = all(_has(s, arrived[s.lms, s.key]) for s in students)
-            if not all(map(_is_known_by_name, students)) or (same_place and (has_all or unchanged)):
+            if not all(map(_is_known_by_name, students)) or (same_place and has_all):
                 sure.append(batch)
-            elif has_most or same_place:
+            elif same_place or has_most:
                 (sure if unchanged else likely).append(batch)
             elif has_all and (unchanged or self._update):
-                whole.append(batch)  # a late batch, if the rest is a copy of the first download
+                contained.append(batch)  # a late batch, if the rest is a copy of another
         if likely and not sure and not self._update:
             student = shared[likely[0]][0]
             raise InputError(
@@ -154,15 +169,14 @@ class Roster:
                 "If they are the same people, pass --update. If they are another group, put it in "
                 "a folder of groups, under a name of its own, and give that with --groups."
             )
-        matched = sure or likely[:1]
-        if matched and len(likely) > 1 and len(shared[likely[0]]) == len(shared[likely[1]]):
-            matched = sure or likely
-        return [*matched, *whole] if matched else list(shared) if self._update else []
+        if sure or likely:
+            return [*(sure or likely), *contained]
+        return list(shared) if self._update else []
 
     def _take_back_namesakes(self, delivery: Delivery) -> None:
         """Undo the spare rows that this very download made when `--update` was forgotten.
 
-        Only while it is the latest and unchanged, when the option can mean nothing else.
+        Only if it is unchanged, and no other download has been given since.
         """
         latest = max((student.batch for student in self._all()), default=0)
         own = [student for student in self._all() if student.batch == latest]

@@ -1,6 +1,6 @@
 """From the paths that the instructor gives to students and their stored files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -41,13 +41,18 @@ class Delivery:
     def keys(self) -> set[str]:
         return {hand_in.key for hand_in, _ in self.works}
 
-    def __str__(self) -> str:
-        count = len(self.keys)
-        names = [*dict.fromkeys(hand_in.name for hand_in, _ in self.works)]
-        shown = ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
-        noun = "team" if all(hand_in.team for hand_in, _ in self.works) else "student"
-        heads = f"{count} {noun}{'s' * (count != 1)}"
-        return f"{self.cohort.path}: {self.cohort.layout}, {heads} ({shown})"
+
+def head_counts(deliveries: Sequence[Delivery]) -> Iterator[str]:
+    """How each download was read, so that the instructor can see a mistake at once."""
+    cohorts: dict[tuple[str, str], dict[str, HandIn]] = defaultdict(dict)
+    for delivery in deliveries:
+        for hand_in, _ in delivery.works:
+            cohorts[delivery.cohort.path, delivery.cohort.layout][hand_in.key] = hand_in
+    for (path, layout), people in cohorts.items():
+        names = [hand_in.name for hand_in in people.values()]
+        noun = "team" if all(hand_in.team for hand_in in people.values()) else "student"
+        shown = ", ".join(names[:3] + ["..."] * (len(names) > 3))
+        yield f"Read {path}: {layout}, {len(names)} {noun}{'s' * (len(names) > 1)} ({shown})."
 
 
 def read_sources(

@@ -56,7 +56,7 @@ def _person(sheet: Worksheet, hand_in: HandIn) -> Person | None:
 
 def _partner(one: Delivery, copies: list[Delivery], sheets: list[Worksheet]) -> Worksheet | None:
     """The worksheet of `one`, if the copies of a download and their worksheets pair off."""
-    if len(copies) != len(sheets):
+    if not sheets or len(copies) != len(sheets):
         return None
     pairings: list[tuple[list[Hashable], list[Hashable]]] = [
         (

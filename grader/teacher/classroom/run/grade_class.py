@@ -17,6 +17,7 @@ from grader.core.files import write_atomically
 from grader.sandbox import sandboxed
 from grader.sandbox.safety import require_safety
 from grader.teacher.classroom.folder import ResultsFolder
+from grader.teacher.classroom.intake.sources import head_counts
 from grader.teacher.classroom.ledger import Ledger, Options
 from grader.teacher.classroom.outcome import Outcome
 from grader.teacher.classroom.output.index_page import render_index
@@ -44,9 +45,8 @@ def grade_class(request: Request, say: Callable[[str], None]) -> tuple[ClassResu
         with folder.claimed():
             with _all_or_nothing(request):
                 run = _begin(request, folder)
-            for delivery in run.admission.deliveries:
-                if delivery.works:
-                    say(f"Read {delivery}.")
+            for line in head_counts(run.admission.deliveries):
+                say(line)
             return _finish(run, request)
     except OSError as error:
         raise InputError(
