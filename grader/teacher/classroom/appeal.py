@@ -80,18 +80,19 @@ def _among_neighbours(
     """A file that was graded gets the helpers that were handed in with it, and no others."""
     beside = FilesOnDisk(path.parent)
     content = beside[path.name]
-    stored: dict[str, bytes] = {}
+    works = []
     for digest in dict.fromkeys(a.digest for student in ledger.roster for a in student.usable):
         with suppress(InputError):  # a damaged copy
             files = folder.store.work(digest)
             for name in (name for name in files if files[name] == content):
                 prefix = name[: name.rfind("/") + 1]
                 own = {n.removeprefix(prefix): files[n] for n in files if n.startswith(prefix)}
-                stored |= own
-    if not stored:
+                works.append(own)
+    if not works:
         submission = load(path, bank)
         require_own_steps(submission, bank.assignment.steps)
         return submission
     # The copies on disk come first, since the instructor may be trying out a change to one.
-    files = {name: beside[name] for name in stored if name in beside}
-    return with_helpers(path.name, files | {path.name: content})
+    on_disk = {name: beside[name] for work in works for name in work if name in beside}
+    stored = works[0] if len(works) == 1 else {}
+    return with_helpers(path.name, stored | on_disk | {path.name: content})

@@ -96,7 +96,7 @@ class ResultsFolder:
             raise InputError(
                 f"{self.path} is neither empty nor a results folder. Name a new folder."
             )
-        private.mkdir(parents=True, exist_ok=True)
+        self.store.folder.mkdir(parents=True, exist_ok=True)  # by which it is known for one
         try:
             held = FileLock(private / "lock").acquire(timeout=0)
         except Timeout:

@@ -89,7 +89,7 @@ def test_errors_name_the_row(text, message):
     ],
 )
 def test_an_override_names_its_scale(text, points):
-    assert read(f"id;override;# seat;notes\nBob;{text};4;x".encode()) == {"Bob": Adjustment(points)}
+    assert read(f"id;override;# seat;#\nBob;{text};4;x".encode()) == {"Bob": Adjustment(points)}
 
 
 @pytest.mark.parametrize(

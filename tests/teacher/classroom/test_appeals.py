@@ -62,6 +62,12 @@ def test_one_of_several_stored_files_can_be_named(course):
     assert "needs --bank" in run("check", "--student", "Flo", status=2)
 
 
+def test_a_file_taken_out_of_its_folder_keeps_its_helpers(course, tmp_path):
+    assert (
+        appeal(course, shutil.copy(course / "flat/Gus/tiny.py", tmp_path), status=0)["score"] == 100
+    )
+
+
 @pytest.mark.parametrize("bank", ["out", "out/bank"])
 def test_a_file_that_was_never_graded_takes_no_steps_from_its_neighbours(course, tmp_path, bank):
     write_folder(tmp_path, {"new.py": "from other import *  # new", "other.py": RIGHT})

@@ -46,6 +46,7 @@ def test_it_opens_with_every_grade_unchanged(old):
         said = run("grade", "--out", old)
         assert without_notes(old) == without_notes(RELEASED)
         assert "(0 in this run)" in said and "edited" not in said
+        assert 'the column "room", which changes no grade' in said
         assert '"+70" counts as 70 of 100' in said and "raw score 100), then" in said
     for name in ("upload/worksheet.csv", "adjustments.csv", "reports/2.json", "bank/cases.bank"):
         assert (old / name).read_bytes() == (RELEASED / name).read_bytes()

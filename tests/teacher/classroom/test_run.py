@@ -210,10 +210,10 @@ def test_no_grade_is_not_a_zero(out, tmp_path):
     assert [path.stem for path in out.glob("reports/*")] == ["Zero"]
 
 
-def test_earlier_results_are_no_student(out, tmp_path):
+def test_results_are_no_student(tmp_path):
     source = write_folder(tmp_path / "class", PAIR)
     shutil.copytree(RELEASED, source / "first")
-    grade(out, source)
+    grade(out := source / "second", source)
     assert list(rows(out)) == ["S00", "S01"]
     assert "is a results folder" in grade(out, source / "first", status=2)
 

@@ -31,8 +31,8 @@ class Work:
     problem: Note | None = None
 
 
-def gather(folder: Tree) -> Work:
-    reader = _Reader()
+def gather(folder: Tree, max_bytes: int = MAX_STUDENT_BYTES) -> Work:
+    reader = _Reader(bytes_left=max_bytes)
     try:
         reader.read_folder(folder)
     except _Refusal as refusal:

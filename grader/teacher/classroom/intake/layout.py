@@ -36,6 +36,8 @@ _BY_NAME = "a folder or file for each student"
 # The instructor's own files, which may lie among the students'.
 _TABLES = {"cfg", "csv", "ini", "json", "log", "md", "ods", "toml", "xls", "xlsx", "yaml", "yml"}
 _NOTICES = {"license", "licence", "makefile", "readme", "requirements"}
+# So much of a student's folder is searched for signs that it is a group's.
+_SAMPLED_CHILDREN, _SAMPLED_BYTES = 40, 10 * 2**20
 
 
 @dataclass(frozen=True)
@@ -183,7 +185,8 @@ class Layout:
         children = {
             n: files for n, files in _children(tree).items() if not self._is_handed_out(n, files)
         }
-        works = [name for name in children if len(children) > 1 and self._is_work(children[name])]
+        sample = list(children)[:_SAMPLED_CHILDREN]
+        works = [name for name in sample if len(sample) > 1 and self._is_work(children[name])]
         return works if len(works) > 1 else []
 
     def _is_handed_out(self, name: str, files: Tree) -> bool:
@@ -198,7 +201,7 @@ class Layout:
         return has_name or 2 * len(self._steps_in(files)) > len(self._assignment.steps)
 
     def _steps_in(self, files: Tree) -> set[str]:
-        defined = set[str]().union(*map(names_in, gather(files).files.values()))
+        defined = set[str]().union(*map(names_in, gather(files, _SAMPLED_BYTES).files.values()))
         return defined.intersection(self._assignment.steps)
 
 

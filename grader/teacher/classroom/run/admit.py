@@ -55,7 +55,7 @@ def admit(
         overrides=_overrides(adjusted, earlier, roster),
     )
     adjustments = {student.id: adjusted.get(student.id, Adjustment()) for student in roster}
-    return Admission(ledger, deliveries, books.current, adjustments, books.remarks)
+    return Admission(ledger, deliveries, books.current, adjustments, books.remarks + reader.remarks)
 
 
 def latest_work(student: Student) -> str:

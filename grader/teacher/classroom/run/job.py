@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -38,11 +38,11 @@ class Terms:
         self, student: Student, scores: Mapping[str, int | str], adjustment: Adjustment
     ) -> tuple[str, Grade]:
         """The digest of the attempt that counts, and its grade. Of equals, it is the latest."""
-        grades = []
+        grades: list[tuple[str, Grade]] = []
         for attempt in reversed(self.contenders(student)):
             raw = score if isinstance(score := scores.get(attempt.digest), int) else None
             grade = final_grade(raw, self.max_score, student, attempt, adjustment, self.policy)
-            grades.append((attempt.digest, grade))
+            grades.append((attempt.digest, replace(grade, is_earlier_attempt=bool(grades))))
         nothing = "", final_grade(None, self.max_score, student, None, adjustment, self.policy)
         return max(grades, key=lambda pair: _merit(pair[1]), default=nothing)
 

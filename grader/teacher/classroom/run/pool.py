@@ -39,16 +39,20 @@ def working_on(
             idle.put(worker)
 
     threads = ThreadPoolExecutor(len(workers))
+    futures = []
     try:
-        yield (done.result() for done in as_completed([threads.submit(run, job) for job in jobs]))
+        futures += [threads.submit(run, job) for job in jobs]
+        yield (done.result() for done in as_completed(futures))
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+        # The threads end last: on Linux, a worker is killed when the thread that started it ends.
+        for future in futures:
+            future.cancel()
         for worker in workers:
             worker.dismiss()
         deadline = time.monotonic() + _SECONDS_TO_LEAVE
         for worker in workers:
             worker.end_by(deadline)
-        threads.shutdown()
+        threads.shutdown(cancel_futures=True)
         for worker in workers:
             worker.reap()
 
@@ -66,6 +70,8 @@ class _Worker:
         self._dismissed = False
 
     def run(self, job: Job) -> Outcome:
+        if self._dismissed:
+            return job.failure("the run was stopped")
         messages: list[object] = [job] if self._process else [self._terms, job]
         process = self._process = self._process or subprocess.Popen(
             _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True

@@ -26,7 +26,6 @@ from grader.teacher.platforms.common.spreadsheet import (
 COLUMNS = ("id", "name", "override", "extension", "comment")
 MAX_EXTENSION = timedelta(days=366)
 
-_OWN_COLUMNS = "#.*|notes?|group|e-?mail"  # the instructor's, and never read
 _MARK_SCALE = 12  # the longest of the usual scales of marks: 5, 10 and 12
 _LONGEST_MARK_SCALE = 20
 _SHARE = re.compile(r"(?P<part>[\d.,]+) *(%|(/|of|out of|з|із|из) *(?P<whole>[\d.,]+))", re.I)
@@ -53,6 +52,7 @@ class Grade:
     overridden: bool = False
     late: Lateness | None = None
     comment: str = ""
+    is_earlier_attempt: bool = False  # which counts because later work did worse
 
     @property
     def adjustment(self) -> float | None:
@@ -88,6 +88,7 @@ class AdjustmentsReader:
     gradebook_scales: Collection[float] = ()
     # By id, kind and text, what an earlier release accepted, and so is remarked on but not refused.
     inherited: Collection[tuple[str, str, str]] = ()
+    remarks: list[str] = field(default_factory=list)
 
     def read(self, path: Path, content: bytes, roster: Sequence[Student]) -> dict[str, Adjustment]:
         """What the table says, by id. A student with no row, or an empty one, is not in it."""
@@ -110,17 +111,17 @@ class AdjustmentsReader:
         """Whatever is typed into any other column would be passed over, so it is refused."""
         columns = [table.column(f"{title}s?") for title in COLUMNS]
         for index, title in enumerate(table.header):
-            is_own = (
-                re.fullmatch(_OWN_COLUMNS, title, re.I) or ("", "column", title) in self.inherited
-            )
             row = next((row for row in table.rows if row.text(index)), None)
-            if row and index not in columns and not is_own:
-                column = f'the column "{title}"' if title else "a column without a title"
-                raise InputError(
-                    f"{row.place} has text in {column}, which would change no grade. The columns "
-                    f"are {', '.join(COLUMNS)}, each once. Start a title with # to keep a column "
-                    "for your own use."
-                )
+            if not row or index in columns or title.startswith("#"):
+                continue
+            column = f'the column "{title}"' if title else "a column without a title"
+            text = (
+                f"{row.place} has text in {column}, which changes no grade. The columns are "
+                f"{', '.join(COLUMNS)}, each once. Start a title with # to keep a column for notes."
+            )
+            if ("", "column", title) not in self.inherited:
+                raise InputError(text)
+            self.remarks.append(text)
         return columns
 
     def _adjustment(self, id: str, row: Row, *columns: int | None) -> Adjustment:

@@ -1,5 +1,6 @@
 """A folder on disk or a zip as one kind of tree. No file is read, and no link followed."""
 
+import errno
 import os
 import re
 import stat
@@ -81,7 +82,7 @@ def from_disk(root: Path) -> Tree:
     trees: dict[Path, Tree] = {root: {}}
     for path, kind, size in walk(root, MAX_FOLDER_DEPTH):
         if path == root:
-            raise PermissionError(f"{root} cannot be read")
+            raise PermissionError(errno.EACCES, "it cannot be read", str(root))
         node: Node = Obstacle(kind)
         if kind == "folder":
             node = trees[path] = {}
