@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from grader.core.assignments import installed
 from grader.core.errors import InputError
 from grader.core.i18n import _
-from grader.core.submission.filenames import extension, is_code, may_be_code
+from grader.core.submission.filenames import extension, is_code, may_be_code, stem
 from grader.core.submission.read import SourceReader
 from grader.core.submission.source import Submission
 
@@ -102,7 +102,7 @@ def choose(files: Mapping[str, bytes], assignment: str, steps: Collection[str]) 
     if found:
         found = _narrowed(found)
     else:  # a student's only program is graded, whatever is in it
-        found = _without_copies([one for one in readable if is_code(one.main.name)])
+        found = _without_copies([one for one in readable if _is_program(one.main.name)])
         if len(found) != 1:
             text = _("No file has the functions of {assignment} in it.")
             raise NoSubmissionError(text.format(assignment=assignment))
@@ -159,6 +159,11 @@ def _without_copies(found: list[Candidate]) -> list[Candidate]:
     for one in sorted(found, key=lambda one: len(one.main.name)):
         copies.setdefault(tuple(file.text for file in one.submission.files), one)
     return sorted(copies.values(), key=lambda one: one.main.name)
+
+
+def _is_program(path: str) -> bool:
+    """A hand-out brings a file for pytest, which is nobody's work."""
+    return is_code(path) and not stem(path).startswith(("test_", "conftest"))
 
 
 def _is_named(path: str, assignment: str) -> bool:

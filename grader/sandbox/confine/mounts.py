@@ -26,8 +26,9 @@ class PrivateMounts:
     def __init__(self, root: Path) -> None:
         self._root = root
         libraries = {
-            path if path.is_dir() or path.name == "ld.so.cache" else path.resolve().parent
-            for path in readable.shared_libraries()
+            path if path.is_dir() or path.name == "ld.so.cache" else path.parent
+            for library in readable.shared_libraries()
+            for path in (library.absolute(), library.resolve())
         }
         wanted = {readable.STANDARD_LIBRARY, Path(sys.base_prefix, "lib"), *map(Path, _SYSTEM)}
         wanted |= {*libraries, *readable.python_files()}
@@ -40,10 +41,13 @@ class PrivateMounts:
                 self._inside(path).touch()
 
     def _inside(self, path: Path) -> Path:
-        return self._root / path.relative_to("/")
+        return self._root / Path(os.path.normpath(path)).relative_to("/")
 
     def enter(self) -> None:
-        _mount_privately()
+        # Root needs no user namespace, and inside one it could not become `nobody`.
+        if _libc.unshare(_NEW_MOUNTS) and _libc.unshare(_NEW_MOUNTS | _NEW_USERS):
+            raise OSError(ctypes.get_errno(), "no mount namespace")
+        _mount(Path("none"), Path("/"), _PRIVATE | _RECURSIVE)
         for path in self._paths:
             _mount(path, self._inside(path), _BIND | _RECURSIVE)
         os.chroot(self._root)  # the working folder is already inside
@@ -51,21 +55,14 @@ class PrivateMounts:
 
 def prepare(root: Path) -> PrivateMounts | None:
     """Tried in a child first: Ubuntu grants the namespace, and then forbids mounting in it."""
+    mounts = PrivateMounts(root)
     if not (child := os.fork()):
         try:
-            _mount_privately()
-            os.chroot("/")
+            mounts.enter()
             os._exit(0)
         finally:
             os._exit(1)
-    return None if os.waitpid(child, 0)[1] else PrivateMounts(root)
-
-
-def _mount_privately() -> None:
-    # Root needs no user namespace, and inside one it could not become `nobody`.
-    if _libc.unshare(_NEW_MOUNTS) and _libc.unshare(_NEW_MOUNTS | _NEW_USERS):
-        raise OSError(ctypes.get_errno(), "no mount namespace")
-    _mount(Path("none"), Path("/"), _PRIVATE | _RECURSIVE)
+    return None if os.waitpid(child, 0)[1] else mounts
 
 
 def _mount(source: Path, target: Path, flags: int) -> None:

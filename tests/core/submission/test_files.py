@@ -102,7 +102,7 @@ def test_an_earlier_lab_that_is_imported(tmp_path):
 @pytest.mark.parametrize(
     "files",
     [
-        {"lab.py": "print(sum([1, 2]))", "README.txt": "My lab"},
+        {"lab.py": "print(sum([1, 2]))", "README.txt": "My lab", "test_steps.py": "import grader"},
         {"lab.py": "import sums", "sums.py": "def add(v): ..."},
         {"lab.py": "class Sums:\n    def total(self, values): ...", "plots.py": "print(1)"},
         {"lab.py": "def train(): ...", "perceptron.py": solution("perceptron")},

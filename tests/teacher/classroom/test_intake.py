@@ -101,6 +101,8 @@ def test_groups_are_asked_about(read, tmp_path, paths):
 def test_the_answer_about_groups_is_followed_or_refused(read, tmp_path):
     path, twice = tmp_path / "x", "Ann/p/a.py Ann/q/a.py Bob/p/a.py Bob/q/a.py"
     assert students_in(read, path, twice, groups=False) == ["Ann", "Bob"]
+    enclosed = " ".join(f"all/{name}" for name in twice.split())
+    assert students_in(read, path, enclosed, groups=False) == ["Ann", "Bob"]
     assert students_in(read, path, twice, groups=True) == ["p", "p~2", "q", "q~2"]
     assert students_in(read, path, "A/Ann/a.py A/Bob/a.py", groups=True) == ["Ann", "Bob"]
     for paths in ("Ann/tiny.py Bob/tiny.py", "A/Ann/a.py Bob.py"):

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from itertools import islice
 from zipfile import ZipFile
 
 from grader.assignment import Assignment
@@ -102,9 +103,8 @@ class Layout:
     def _group(self, name: str, files: Tree, parent: str) -> Cohort:
         tree, path = self._opened(files), f"{parent}/{name}"
         inside = subfolders(tree)
-        if len(tree) == len(inside) == 1 and (
-            name in inside or any(map(read_platform, inside.values()))
-        ):
+        is_enclosed = name in inside or any(map(read_platform, inside.values()))
+        if is_enclosed and len(tree) == 1:
             [tree] = inside.values()  # zipping a folder encloses it in another
         is_file = any(is_code(file) and stem(file) == name for file in tree)
         if not read_platform(tree) and (is_file or self._is_one_students(_children(tree))):
@@ -126,8 +126,6 @@ class Layout:
             sole.append((tree, path))
         if not sole or read_platform(tree):
             return tree, path
-        if self._groups is False:
-            return outer
         if self._groups:  # the sole folder may be the only group
             is_above = any(map(self._several_works, _children(tree).values()))
             if is_above or self._holds_downloads(_children(tree)):
@@ -137,7 +135,7 @@ class Layout:
             return tree, path
         if outer[1].lower().endswith(f"/{sole[0][1].rpartition('/')[2]}.zip".lower()):
             return sole[0]
-        if len(subfolders(tree)) > 1 and not any(map(is_code, tree)):
+        if self._groups is None and len(subfolders(tree)) > 1 and not any(map(is_code, tree)):
             raise InputError(
                 f"{path} may be one student, or a class of {', '.join(list(tree)[:5])}. "
                 "Pass --no-groups if it is a student, or --groups if it is a class."
@@ -148,9 +146,10 @@ class Layout:
         """Whether this is just where several of a platform's downloads were saved."""
         counts = []
         for tree in map(self._opened, children.values()):
-            download = next(
-                filter(None, map(read_platform, [tree, *subfolders(tree).values()])), None
-            )
+            download = None
+            with suppress(InputError):  # a student's odd files must not hold up the class
+                found = map(read_platform, [tree, *subfolders(tree).values()])
+                download = next(filter(None, found), None)
             if not download:
                 return False
             # One file with a name like Canvas's may well be a student's own.
@@ -167,25 +166,18 @@ class Layout:
 
     def _is_one_students(self, children: dict[str, Tree]) -> bool:
         """Whether the hand-out's file is here by its own name, and imports whatever has steps."""
-        own = next(
-            (files for name, files in children.items() if self._is_handed_out(name, files)), None
+        own = {name: files for name, files in children.items() if self._is_handed_out(name, files)}
+        text = b"".join(
+            content for files in own.values() for content in gather(files).files.values()
         )
-        if own is None:
-            return False
-        text = b"".join(gather(own).files.values())
-        others = (
-            files
-            for name, files in children.items()
-            if files is not own and not _imports(text, name)
-        )
-        return not any(map(self._steps_in, others))
+        others = (name for name in children if name not in own and not _imports(text, name))
+        return bool(own) and not any(self._steps_in(children[name]) for name in others)
 
     def _several_works(self, tree: Tree) -> list[str]:
         """The children that each hold a work, if several do. The hand-out's file is nobody's."""
-        children = {
-            n: files for n, files in _children(tree).items() if not self._is_handed_out(n, files)
-        }
-        sample = list(children)[:_SAMPLED_CHILDREN]
+        children = _children(tree)
+        names = (name for name, files in children.items() if not self._is_handed_out(name, files))
+        sample = list(islice(names, _SAMPLED_CHILDREN))
         works = [name for name in sample if len(sample) > 1 and self._is_work(children[name])]
         return works if len(works) > 1 else []
 

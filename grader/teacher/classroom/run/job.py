@@ -74,23 +74,20 @@ class Job:
 def job_for(
     student: Student, adjustment: Adjustment, last: Outcome | None, terms: Terms
 ) -> Job | None:
-    folder = terms.folder
+    """None if this student's outcome, report and page are all up to date."""
     last = last or Outcome(digest="", edition=terms.edition, fault="not graded yet")
     digest, grade = terms.counted(student, last.attempts, adjustment)
-    unseen = [a.digest for a in terms.contenders(student) if a.digest not in last.attempts]
     is_current = last.stamp == terms.stamp(student, grade)
-    if not terms.may_grade and digest == last.digest and (last.fault or not unseen):
-        if last.score is None or not has_report(student.id, last, terms):
-            return None  # only a regrade can mend these
-    elif unseen:
-        return Job(student, adjustment, last, tuple(dict.fromkeys(unseen)))
-    elif last.problem and digest == last.digest and is_current:
-        return None
-    elif digest != last.digest or last.score is None or not has_report(student.id, last, terms):
+    is_reported = last.score is not None and has_report(student.id, last, terms)
+    if digest == last.digest and not is_reported and not terms.may_grade:
+        return None  # it stands as it is, since only a regrade could mend it
+    contenders = dict.fromkeys(attempt.digest for attempt in terms.contenders(student))
+    if unseen := tuple(each for each in contenders if each not in last.attempts):
+        return Job(student, adjustment, last, unseen)
+    if digest != last.digest or not (is_reported or (last.problem and is_current)):
         return Job(student, adjustment, last, (digest,))
-    if is_current and is_intact(folder.page(student.id), last.page_digest):
-        return None
-    return Job(student, adjustment, last, ())
+    has_page = bool(last.problem) or is_intact(terms.folder.page(student.id), last.page_digest)
+    return None if is_current and has_page else Job(student, adjustment, last, ())
 
 
 def has_report(id: str, outcome: Outcome, terms: Terms) -> bool:
