@@ -57,6 +57,7 @@ class Attempt(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     digest: str  # of all its files, in the results folder's store
     origin: str = ""  # the download that brought it
+    received: datetime | None = None  # when that was given to us
     submitted: datetime | None = None  # as Gradescope or Blackboard says
     worksheet_date: Cell | None = None
     attachment: int = 0  # Canvas's number for the newest file, which grows with time

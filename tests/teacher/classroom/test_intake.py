@@ -58,6 +58,7 @@ def students_in(read, path, paths, **options):
         ("lab1.py lab2.py test3.py", "lab1 lab2 test3"),
         ("Data/a.py Main/a.py KN-31/a.py late/a.py", "Data KN-31 Main late"),
         ("Ivanov/tiny.py Ivanov/old.py", "Ivanov"),
+        ("L_a_poging_2027-01-02-03-04-05.txt L_a_poging_2027-01-02-03-04-05_x.py", "a"),
         ("wrap/Ann.txt wrap/Bob", "Ann Bob"),
         ("x/Ivanov.py", "Ivanov"),
         ("x/Ivanov/tiny.py", "Ivanov"),

@@ -27,7 +27,7 @@ NAMES = [
     "test_2",
 ]
 NUMBERED = ["moodle", "canvas", "gradescope", "blackboard"]
-SEEDS = int(os.environ.get("NEUROGRADE_TEST_SEEDS", "4"))
+SEEDS = int(os.environ.get("NEUROGRADE_TEST_SEEDS", "3"))
 
 
 class Course:

@@ -134,6 +134,16 @@ def test_the_better_result_after_penalties_counts(out):
     assert column(out)["1"] == "100" and "NotImplementedError" not in page_text(out, "1")
 
 
+def test_undated_work_that_we_had_before_the_deadline_was_on_time(out):
+    grade(out, write_zip("1", downloads.moodle(OLD)))
+    late = [learner(1, "Ann", time=datetime(2200, 1, 2))]
+    policy = "--deadline", "2200-01-01 UTC", "--late-penalty", "50"
+    grade(out, write_zip("2", downloads.moodle(late)), *book(downloads.worksheet(late)), *policy)
+    assert column(out) == {"1": "60"}
+    grade(out, "--deadline", "2000-01-01 UTC")
+    assert column(out) == {"1": "50"}
+
+
 def test_a_resubmission_that_cannot_be_graded_costs_nothing(out):
     grade(out, write_folder("class", {"Ann/tiny.py": PARTIAL, "Bob/tiny.py": PARTIAL}))
     Path("class/Bob/tiny.py").unlink()

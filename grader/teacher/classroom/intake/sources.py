@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -116,6 +117,7 @@ def _stored(hand_in: HandIn, cohort: Cohort, store: ContentStore) -> Attempt:
     return Attempt(
         digest=store.put_work(work.files),
         origin=cohort.path,
+        received=datetime.now(UTC),
         submitted=hand_in.submitted,
         attachment=hand_in.attachment,
         packed=max(times) if times and hand_in.lms == "moodle" else None,

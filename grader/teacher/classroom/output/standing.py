@@ -65,7 +65,9 @@ class Standing:
             text = f"raw score {result}" if isinstance(result, int) else str(result)
             if attempt.digest == self.outcome.digest and self.outcome.score is not None:
                 is_undated = self.student.lms == "moodle" and not attempt.worksheet_date
-                text += ", counts" + ", dated like the next" * bool(is_undated and self.late)
+                text += ", counts" + ", as late as it can have been" * bool(
+                    is_undated and self.late
+                )
             parts.append(f"{attempt.origin.rpartition('/')[2]} ({text})")
         return f"attempts: {', then '.join(parts)}"
 

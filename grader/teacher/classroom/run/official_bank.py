@@ -64,7 +64,11 @@ def plan_bank(
             "Leave out --seed, or pass --regrade with -a."
         )
     remark = ""
-    if regrade:
+    if bank.contents.seed == PRACTICE_SEED:
+        remark = (
+            "These cases are the hand-out's, whose answers students have. Pass --regrade and -a."
+        )
+    elif regrade:
         remark = "The stored checks were used. For the current ones, pass -a with their folder."
     elif asked and store.checks_digest(asked) != bank.contents.checks_digest:
         remark = (

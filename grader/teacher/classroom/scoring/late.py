@@ -118,15 +118,12 @@ def _due(deadline: datetime, extension: Extension) -> datetime:
 
 
 def _submitted(student: Student, attempt: Attempt, deadline: datetime) -> datetime:
-    """An attempt with no date of its own came no later than the next one that has a date."""
-    for known in student.attempts[student.attempts.index(attempt) :]:
-        if known.submitted:
-            return _in_zone_of(deadline, known.submitted)
-        if known.worksheet_date:
-            try:
-                return _in_zone_of(deadline, parse_time(known.worksheet_date.text, strict=False))
-            except ValueError as error:
-                raise bad_cell(known.worksheet_date, "submission date", error) from error
+    """An earlier attempt with no date came before the next dated one, and before we had it."""
+    if own := _date_of(attempt, deadline):
+        return own
+    later = student.attempts[student.attempts.index(attempt) + 1 :]
+    if dates := [date for other in later if (date := _date_of(other, deadline))]:
+        return min(filter(None, [*dates, attempt.received]))
     remedy = "Files' own dates prove nothing, so pass --deadline none"
     if student.lms == "moodle":
         remedy = "Give a grading worksheet that is as new as the download with --gradebook"
@@ -136,6 +133,15 @@ def _submitted(student: Student, attempt: Attempt, deadline: datetime) -> dateti
         f"The deadline cannot be applied: nothing says when {student.label} handed in. "
         f'{remedy}, or give this student an override or the extension "yes".'
     )
+
+
+def _date_of(attempt: Attempt, deadline: datetime) -> datetime | None:
+    if cell := attempt.worksheet_date:
+        try:
+            return _in_zone_of(deadline, parse_time(cell.text, strict=False))
+        except ValueError as error:
+            raise bad_cell(cell, "submission date", error) from error
+    return attempt.submitted and _in_zone_of(deadline, attempt.submitted)
 
 
 def _in_zone_of(deadline: datetime, time: datetime) -> datetime:

@@ -10,9 +10,9 @@ from grader.core.text import decode
 from grader.teacher.platforms.common.download import Download, HandIn
 from grader.teacher.platforms.common.tree import READ_ERRORS, File, Node, Tree, without
 
-# `label` is the assignment's title, then the username.
+# `label` is the assignment's title, then the username. `word` is "attempt", or its translation.
 _NAME = re.compile(
-    r"(?P<label>.+?_.+?)_(?:attempt|попытка|спроба)"
+    r"(?P<label>.+?_.+?)_(?P<word>[^\W\d_]+)"
     r"_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)",
     re.I,
 )
@@ -32,6 +32,8 @@ def read_download(tree: Tree) -> Download | None:
             files[match["file"]] = tree[name]
         else:
             receipts[match["label"]] = tree[name]
+    if not receipts and all(match["word"].lower() != "attempt" for match in matches.values()):
+        return None
     # Titles and usernames both have underscores. Without a receipt, the title is what all share.
     shared = os.path.commonprefix([label for label, _ in attempts])  # noqa: RUF071  Not paths.
     title = shared[: shared.rfind("_") + 1]
@@ -49,7 +51,7 @@ def read_download(tree: Tree) -> Download | None:
                 submitted=_time(label, time),
             )
         )
-    return Download("Blackboard", hand_ins, without(tree, matches)) if hand_ins else None
+    return Download("Blackboard", hand_ins, without(tree, matches))
 
 
 def _person(label: str, receipt: object) -> tuple[str, str] | None:
