@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
@@ -17,6 +18,7 @@ from grader.teacher.classroom.outcome import Outcome
 from grader.teacher.classroom.run.job import Job, Terms
 
 _COMMAND = (sys.executable, "-P", "-m", "grader.teacher.classroom.run.worker")
+_SECONDS_TO_LEAVE = 2
 
 
 @contextmanager
@@ -37,13 +39,20 @@ def working_on(
             idle.put(worker)
 
     threads = ThreadPoolExecutor(len(workers))
+    futures = []
     try:
-        yield (done.result() for done in as_completed([threads.submit(run, job) for job in jobs]))
+        futures += [threads.submit(run, job) for job in jobs]
+        yield (done.result() for done in as_completed(futures))
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+        # The threads end last: on Linux, a worker is killed when the thread that started it ends.
+        for future in futures:
+            future.cancel()
         for worker in workers:
             worker.dismiss()
-        threads.shutdown()
+        deadline = time.monotonic() + _SECONDS_TO_LEAVE
+        for worker in workers:
+            worker.end_by(deadline)
+        threads.shutdown(cancel_futures=True)
         for worker in workers:
             worker.reap()
 
@@ -61,6 +70,8 @@ class _Worker:
         self._dismissed = False
 
     def run(self, job: Job) -> Outcome:
+        if self._dismissed:
+            return job.failure("the run was stopped")
         messages: list[object] = [job] if self._process else [self._terms, job]
         process = self._process = self._process or subprocess.Popen(
             _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
@@ -73,7 +84,7 @@ class _Worker:
             process.stdin.flush()
             outcome: Outcome = pickle.load(process.stdout)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-            outcome = Outcome(digest=job.student.digest, fault="the grading process died")
+            outcome = job.failure("the grading process died")
         if outcome.fault:
             self.reap()
         return outcome
@@ -82,9 +93,17 @@ class _Worker:
         self._dismissed = True
         _hang_up(self._process)
 
+    def end_by(self, deadline: float) -> None:
+        """A process that is deep in a call into C does not notice that it was dismissed."""
+        if process := self._process:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(deadline - time.monotonic(), 0))
+            process.kill()
+
     def reap(self) -> None:
+        _hang_up(self._process)
+        self.end_by(time.monotonic() + _SECONDS_TO_LEAVE)
         process, self._process = self._process, None
-        _hang_up(process)
         if process and process.stdout:
             process.wait()
             process.stdout.close()
