@@ -139,7 +139,7 @@ class Assignment:
     @property
     def max_score(self) -> int:
         """The points for a flawless submission, without its bonus steps."""
-        return sum(step.points for step in self.checked.values() if not step.bonus)
+        return sum(self.main_points.values())
 
     @property
     def checked(self) -> dict[str, Step]:
@@ -150,6 +150,13 @@ class Assignment:
     def graded_names(self) -> list[str]:
         """The names of a report's step records, in order."""
         return [*self.steps, *[END_TO_END] * bool(self.stages)]
+
+    @property
+    def main_points(self) -> dict[str, int]:
+        """What each of those is worth, without the bonus steps."""
+        points = {name: step.points for name, step in self.steps.items() if not step.bonus}
+        stages = sum(stage.points for stage in self.stages.values())
+        return points | ({END_TO_END: stages} if self.stages else {})
 
     def step(
         self,

@@ -2,6 +2,7 @@
 
 import sys
 
+from grader.assignment import END_TO_END
 from grader.core.assignments import HANDED_OUT, AssignmentFolder
 from grader.core.i18n import _
 from grader.core.report import terminal
@@ -29,7 +30,7 @@ def file_checked(report: Report) -> str:
 
 
 def progress_bar(report: Report) -> str:
-    steps = [step for step in report.steps if not step.bonus] or report.steps
+    steps = [s for s in report.steps if not s.bonus and s.name != END_TO_END] or report.steps
     passed = sum(step.status == "passed" for step in steps)
     bar = "#" * (_BAR_WIDTH * passed // len(steps))
     return f"[{bar:-<{_BAR_WIDTH}}] {passed}/{len(steps)}"

@@ -16,7 +16,7 @@ from grader.core.i18n import _
 from grader.core.judge.grade import grade
 from grader.core.report import terminal
 from grader.core.report.record import Report
-from grader.core.submission.read import may_be_code
+from grader.core.submission.filenames import may_be_code
 from grader.core.submission.source import Submission
 from grader.core.text import printable
 from grader.student.progress import file_checked, for_stdout, nothing_to_fix, progress_bar

@@ -42,7 +42,7 @@ def test_full_marks_exit_0_and_leave_no_files(work, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("pass_mark", "status"), [((), 1), (("--min-score", 60), 0), (("--min-score", 61), 1)]
+    ("pass_mark", "status"), [((), 1), (("--min-score", 80), 0), (("--min-score", 81), 1)]
 )
 def test_exit_status_follows_the_pass_mark(work, pass_mark, status):
     path = work(RIGHT.replace("2 * value", "3 * value"))

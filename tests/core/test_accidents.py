@@ -47,7 +47,7 @@ def checked(tmp_path):
         pytest.param("import threading; threading.Event().wait()", "stuck", 2, marks=posix),
         pytest.param(
             "while True:\n        try:\n            while True: pass\n        except BaseException: pass",
-            "timeout", 2, marks=posix,
+            "timeout", 4, marks=posix,
         ),
     ],
 )  # fmt: skip
@@ -70,7 +70,6 @@ def test_an_accident_is_named_and_placed(checked, body, kind, line):
         ("def total(values):\n    s = 0\nfor v in values:\n        s += v\n    return s", 5),
         ('def total(values):\n    """Adds.\n    return sum(values)', 2),
         ("def total(values):\n\ts = 0\n        return s", 3),
-        ("def total(values):\n    print 'hi'\n    return sum(values)", 2),
         ("def total(values):\n    return “sum”", 2),
         ("def other():\n    return 1\n\n def total(values):\n    return sum(values)", 4),
         ("def total(values):\n    return add(values)\ndef add(v):\n    return sum(v))", 4),

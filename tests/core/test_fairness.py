@@ -11,10 +11,6 @@ import pytest
 
 from benchmarks.synthetic import CORPUS, plant, wrong_functions
 from grader.core.assignments import find
-from grader.core.judge.grade import grade
-from grader.core.submission.read import with_helpers
-from grader.sandbox import sandboxed
-from grader.teacher.authoring.bank.cache import cached_bank
 from tests.command import ROOT, solution
 
 ASSIGNMENTS = ["perceptron", "hebb"]
@@ -23,6 +19,9 @@ STYLES = ["loops", "vectorised", "objects", "functional", "exact"]
 # The corpus was written apart from the catalogue, which has names for these too.
 NAMED_SINCE = {
     "rounded": "rounded",
+    "sum_rounded": "rounded",
+    "short_e": "rounded",
+    "numbers_only": "math-on-array",
     "normal_tails": "bell-curve",
     "relative_tolerance_too": "relative-tolerance",
     "cap_off_by_one": "one-correction-extra",
@@ -33,17 +32,6 @@ NAMED_SINCE = {
     "difference_of_products": "difference-of-products",
     "decay_not_squared": "brake-not-squared",
 }
-
-
-@pytest.fixture(scope="module")
-def graded():
-    with sandboxed() as executor:
-
-        def run(source, assignment, seed=0, **options):
-            submission = with_helpers("work.py", {"work.py": source.encode()})
-            return grade(submission, cached_bank(find(assignment), seed), executor, **options)
-
-        yield run
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -176,7 +176,8 @@ def hostile(tmp_path, body):
     (tmp_path / "work.py").write_text(source)
     (tmp_path / "tmp").mkdir()
     report = report_of(tmp_path / "work.py", "-a", TINY, env={"TMPDIR": str(tmp_path / "tmp")})
-    assert (report["score"], not_passed(report)) == (60, ["double"])
+    assert not_passed(report) == ["double"]
+    assert [check["score"] for check in report["steps"][2]["checks"]] == [0, 0]
     assert list((tmp_path / "tmp").iterdir()) == []
     return counterexample_of(report["steps"][2])["notes"][0]["id"]
 
@@ -187,8 +188,8 @@ def to_every_descriptor(data):
 
 def forged(payload):
     return (
-        "frame = sys._getframe()\nwhile 'self' not in frame.f_locals: frame = frame.f_back\n"
-        f"frame.f_locals['self'].channel.send_frame({payload})"
+        "frame = sys._getframe()\nwhile 'channel' not in frame.f_locals: frame = frame.f_back\n"
+        f"frame.f_locals['channel'].send_frame({payload})"
     )
 
 
@@ -211,7 +212,7 @@ def forged(payload):
         (forged("b'x' * 10**7"), "bad-reply"),
         ("os.closerange(0, 64)", "crash"),
         ("for n in range(10**9): open(str(n), 'wb').write(bytes(10**6))", "disk"),
-        ("while True: os.mkdir('d'); os.chdir('d')", "disk"),
+        ("for n in range(10**9): os.mkdir('d'); os.chdir('d')", "disk"),
         ("import signal\nsignal.signal(signal.SIGPROF, signal.SIG_IGN)\nwhile True: pass", "timeout"),
     ],
 )  # fmt: skip

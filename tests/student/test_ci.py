@@ -63,11 +63,11 @@ def check(tmp_path):
 def test_a_root_cause_is_annotated_once_on_its_line(check, tmp_path):
     result = check("\n\n" + WRONG, "lab", name="lab/tiny.py")
     [(level, properties, message)] = commands(result)
-    assert (level, properties["file"], properties["line"]) == ("error", "lab/tiny.py", "3")
+    assert (level, properties["file"], properties["line"]) == ("error", "lab/tiny.py", "4")
     assert "The last value is left out." in message
     assert "The last value is left out." in (tmp_path / "summary.md").read_text("utf-8")
     outputs = (tmp_path / "outputs.env").read_text().split()
-    assert outputs == ["score=70", "max_score=100", "bonus=0", "max_bonus=0", "passed=false"]
+    assert outputs == ["score=85", "max_score=100", "bonus=0", "max_bonus=0", "passed=false"]
     assert result.returncode == 1
 
 
@@ -142,13 +142,13 @@ def test_junit_explains_each_step_in_its_body(check, tmp_path):
         ("mean", "tiny.py", "system-out"),
         ("double", "tiny.py", "system-out"),
     ]
-    assert cases[0][0].text.startswith("total: 0/30\ntiny.py, line 1\nThe last value is left out.")
+    assert cases[0][0].text.startswith("total: 15/30\ntiny.py, line 1\nThe last value is left out.")
 
 
 @posix_only
 def test_devices_are_written_to(check, tmp_path):
-    assert json.loads(check(WRONG, "--json", "/dev/stdout").stdout)["score"] == 70
-    assert json.loads(check(WRONG, "--json", "/dev/stderr").stderr)["score"] == 70
+    assert json.loads(check(WRONG, "--json", "/dev/stdout").stdout)["score"] == 85
+    assert json.loads(check(WRONG, "--json", "/dev/stderr").stderr)["score"] == 85
 
 
 @pytest.mark.parametrize(

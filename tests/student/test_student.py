@@ -110,7 +110,7 @@ def test_pytest_has_one_test_a_step_and_leaves_nothing_behind(run_pytest, folder
         (folder / name).write_text("raise SystemExit\n")
     before = sorted(folder.rglob("*"))
     output = run_pytest().stdout
-    assert "1 failed, 10 passed" in output
+    assert "1 failed, 11 passed" in output
     assert step_of(report_of(folder), "add_bias")["diagnosis"]["message"] in output
     assert sorted(folder.rglob("*")) == before
 

@@ -105,9 +105,9 @@ def check(
         click.echo("\n".join([shown, *practice_note(report, workspace.assignment_folder)]))
     if json_path:
         from grader.core.report.storage import to_json
+        from grader.student.ci.escaping import defused_json
 
-        # The same JSON, but with no workflow command in it, should it be printed to a log.
-        _write(to_json(report).replace(b"##[", rb"##\u005b"), json_path)
+        _write(defused_json(to_json(report)), json_path)
     if junit:
         from grader.student.ci.junit import render
 

@@ -158,7 +158,7 @@ class Outline(Struct):
     functions: dict[str, Function] = {}
     unreadable: list[SourceLine] = []
     remarks: list[Remark] = []
-    # The values of `Loading.last_line` that differ in what they run, from the last step down.
+    # The values of `Loading.last_line` that are worth trying, from the last step down.
     endings: list[int] = []
     runs_code: bool = False  # at the top level, beyond definitions, imports and literals
     shows: bool = False  # a function has statements that only show or log something

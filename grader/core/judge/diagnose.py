@@ -27,6 +27,10 @@ from grader.core.submission.source import Submission
 _NEAR_ENOUGH = 0.8
 _MOST_DIGITS = 11
 _ARRAY_AS_NUMBER = re.compile("can be converted to Python scalars|Conversion of an array with ndim")
+_LIST_AS_ARRAY = re.compile(
+    r"'list' object has no attribute '(T|astype|dot|max|min|reshape|shape|size|sum|tolist)'"
+    r"|unsupported operand type\(s\) for [-/@]=?: .*'list'|multiply sequence by non-int of type '[\w.]*float"
+)
 _Wrong = list[tuple[Reply, Plain]]  # each with the answer that was expected
 
 
@@ -150,6 +154,8 @@ def _cause_of_errors(trial: Trial, runner: Runner) -> str | None:
             else ""
         )
         return "math-on-array" if "math." in text else "array-as-number"
+    if _LIST_AS_ARRAY.search(failure.detail):
+        return "list-for-array"
     if name := re.match(r"NameError: name '(\w+)'", failure.detail):
         words = {
             word

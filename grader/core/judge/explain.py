@@ -69,10 +69,10 @@ class Explainer:
         if verdict.diagnosis or not verdict.runner.is_as_written:
             return failing, []
         runs = not failing.failure or failing.failure.kind == "raised"
-        clear_enough = verdict.slip and failing.rank(step)[0] <= SMALL_SIDE
-        if shrink and runs and not clear_enough:
-            return shrink(step, failing, self.bank, self.written)
         index = failing.index or 0
+        is_small = failing.rank(step)[0] <= SMALL_SIDE and index < len(batch.paths)
+        if shrink and runs and not (verdict.slip and is_small):
+            return shrink(step, failing, self.bank, self.written)
         return failing, batch.paths[index] if index < len(batch.paths) else []
 
     def _same_as_written(

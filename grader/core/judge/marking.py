@@ -11,7 +11,7 @@ from keyword import iskeyword
 
 from grader.assignment import Step
 from grader.core.bank.model import Bank
-from grader.core.execution.messages import Change, Outline, SourceLine
+from grader.core.execution.messages import ENDS_THE_WORKER, Change, Outline, SourceLine
 from grader.core.judge import carry
 from grader.core.judge.diagnose import diagnose, diagnose_obstacle, has_right_numbers, with_cause
 from grader.core.judge.runner import Runner
@@ -87,6 +87,13 @@ class _Marker:
             starts = batch.starts[: len(batch.starts) // 2 + 1]
             calls += [batch.calls[at] for at in starts[:: max(len(starts) // _TRACED_CASES, 1)]]
         replies = runner.run(step.name, calls, patience="brief", trace=True)
+        if (last := replies[-1].failure) and last.kind in ENDS_THE_WORKER:
+            # The trace is lost with the worker. Any step that has ended one too may be the cause.
+            return {
+                name
+                for name, verdict in self.verdicts.items()
+                if any(failure.kind in ENDS_THE_WORKER for failure in verdict.trial.failures)
+            }
         return {name for reply in replies for name in reply.called} & self._current.trials.keys()
 
     def _verdict(self, step: Step) -> Verdict:

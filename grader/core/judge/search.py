@@ -75,7 +75,7 @@ class Search:
         """Those that pass every check of the step, the nearest to the student's code first."""
         replies = self._runner.executor.run(self._runner.program, self._calls(self._probes))
         if replies[-1].failure and replies[-1].failure.kind in ENDS_THE_WORKER:
-            self._lost = _MAX_LOST_WORKERS - 1  # most candidates would do the same, and slowly
+            return  # there is no seeing what such a call runs
         queue = [_Attempt(self._faults(replies), 0, 0, (), replies, True)]
         seen = {_behaviour(replies)}
         while queue and self._has_budget():

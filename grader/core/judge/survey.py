@@ -88,17 +88,9 @@ def _better_ending(first: Survey, outline: Outline, bank: Bank) -> Runner | None
     # The first few, where a file may still be setting itself up, and the last.
     endings = [*outline.endings[:-1][:_ENDINGS_TRIED], max(outline.endings, default=1)]
     whole = first.runner.loading(last_line=endings[-1], patient=True)
-    cut = [first.runner.loading(last_line=line) for line in endings]
-    usual, with_everything = replies_of(first.runner), replies_of(whole)
-    if repr(usual) == repr(with_everything) and merit(replies_of(cut[0])) <= merit(usual):
-        return None
-    options = [(runner, replies_of(runner)) for runner in cut]
-    best = max(merit(replies) for _, replies in [*options, (whole, with_everything)])
-    if best < merit(usual):
-        return None
+    cut = [first.runner.loading(last_line=line) for line in endings[:-1]]
+    options = [(runner, replies_of(runner)) for runner in (first.runner, *cut, whole)]
+    as_python_would = repr(options[-1][1])
     # Among equals, behave as the whole file does; and do so as cheaply as possible.
-    equals = [(runner, replies) for runner, replies in options if merit(replies) == best]
-    alike = [runner for runner, replies in equals if repr(replies) == repr(with_everything)]
-    if merit(with_everything) == best:
-        return next(iter(alike), whole)
-    return equals[0][0]
+    best, _ = max(options, key=lambda pair: (merit(pair[1]), repr(pair[1]) == as_python_would))
+    return None if best is first.runner else best

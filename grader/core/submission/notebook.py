@@ -62,7 +62,7 @@ class _Notebook(msgspec.Struct):
     worksheets: list["_Notebook"] = []  # format 3
 
 
-def code_cells(text: str) -> list[str | TextCell]:
+def cells_in(text: str) -> list[str | TextCell]:
     """Each cell's code, or a TextCell. Raises ValueError if `text` is not a notebook."""
     # The standard parser, since outputs in real notebooks hold NaN and halves of surrogate pairs.
     notebook = msgspec.convert(json.loads(text), _Notebook)

@@ -14,7 +14,6 @@ from pathlib import PurePosixPath
 from grader.core.errors import InputError
 from grader.core.i18n import _
 from grader.core.submission import notebook
-from grader.core.submission.filenames import may_be_code as may_be_code
 from grader.core.submission.filenames import stem
 from grader.core.submission.source import SourceFile, Submission
 from grader.core.text import decode
@@ -109,7 +108,7 @@ def _read(name: str, data: bytes) -> list[SourceFile]:
     return [SourceFile(name, module, notebook.from_script(notebook.as_typed(text)))]
 
 
-def _notebook_cells(name: str, text: str) -> list[str] | None:
+def _notebook_cells(name: str, text: str) -> list[str | notebook.TextCell] | None:
     """None for a script. Students type around a notebook's JSON; code there is one more cell."""
     start = re.match(r'\s*+\{\s*+"', text)
     if not start and (".ipynb" in name.lower() or not _FUNCTION.search(text)):
@@ -119,7 +118,7 @@ def _notebook_cells(name: str, text: str) -> list[str] | None:
     first = text.index("{", start.start())
     end = json.JSONDecoder().raw_decode(text, first)[1]
     around = f"{text[:first]}\n{text[end:]}"
-    return notebook.code_cells(text[first:end]) + [around] * bool(_FUNCTION.search(around))
+    return notebook.cells_in(text[first:end]) + [around] * bool(_FUNCTION.search(around))
 
 
 def _imported(module: str, text: str) -> list[str]:

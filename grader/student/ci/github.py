@@ -73,8 +73,8 @@ def _root_causes(report: Report) -> list[StepReport]:
     """The failed steps, the one to fix first leading. Those broken by one line count once."""
     causes: dict[object, StepReport] = {}
     for step in sorted(report.steps, key=lambda step: step is not report.next_step):
-        if step.status == "failed" or step is report.next_step:
-            line = step.counterexample and step.counterexample.location
+        if step.has_own_fault or step is report.next_step:
+            line = step.faulty_line
             causes.setdefault((line.file, line.cell, line.line) if line else step.name, step)
     return list(causes.values())
 

@@ -45,4 +45,4 @@ def _outcome(step: StepReport) -> str:
     if step.status == "passed":
         return "system-out"
     optional = step.bonus and step.status == "not_attempted"
-    return "skipped" if optional or step.status == "waiting" else "failure"
+    return "skipped" if optional or step.is_goal_ahead or step.status == "waiting" else "failure"

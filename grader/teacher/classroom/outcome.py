@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from grader.core.judge.grade import Correction
 from grader.core.report.record import Report, Status, StepReport
+from grader.core.report.wording import location_text
 
 # Causes that can cost many points for a reason other than not knowing the subject.
 _INCIDENTS = {
     "bad-reply", "crash", "disk", "forbidden", "memory", "missing-package", "stuck", "syntax",
     "timeout", "too-big", "uncompilable",
 }  # fmt: skip
+# The work may be there, in a place or a form that the checks cannot reach.
+_OUT_OF_REACH = {"in-a-text-cell", "inside-a-function", "method-of-a-class", "start-from-the-stub"}
 
 
 class StepOutcome(Struct, frozen=True, array_like=True):
@@ -18,6 +22,16 @@ class StepOutcome(Struct, frozen=True, array_like=True):
     score: int
     mistake: str = ""  # the diagnosis's id
     message: str = ""
+    is_goal_ahead: bool = False
+
+
+class Mended(Struct, frozen=True, array_like=True):
+    """A slip and its correction, which no student may see."""
+
+    step: str
+    place: str
+    before: str
+    after: str
 
 
 class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -30,6 +44,8 @@ class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
     bonus: int | None = None
     steps: dict[str, StepOutcome] = {}
     incidents: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()  # worth a look, though the code ran
+    mended: tuple[Mended, ...] = ()
     shape: str = ""  # the same for code that differs only in comments and names
     problem: str = ""  # why no file could be taken for the submission
     fault: str = ""  # the grader's
@@ -43,20 +59,24 @@ class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.others if self.fault else self.others | {self.digest: own}
 
 
-def summarise(report: Report, digest: str, shape: str) -> Outcome:
+def summarise(report: Report, corrections: list[Correction], digest: str, shape: str) -> Outcome:
     return Outcome(
         digest=digest,
         score=report.score,
         bonus=report.bonus,
         steps={step.name: _step_outcome(step) for step in report.steps},
         incidents=tuple(dict.fromkeys(_incidents(report))),
+        remarks=tuple(_remarks(report)),
+        mended=tuple(
+            Mended(c.step, location_text(c.location), c.before, c.after) for c in corrections
+        ),
         shape=shape,
     )
 
 
 def _step_outcome(step: StepReport) -> StepOutcome:
     if not step.diagnosis:
-        return StepOutcome(step.status, step.score)
+        return StepOutcome(step.status, step.score, is_goal_ahead=step.is_goal_ahead)
     return StepOutcome(step.status, step.score, step.diagnosis.id, step.diagnosis.message)
 
 
@@ -64,3 +84,9 @@ def _incidents(report: Report) -> Iterator[str]:
     for step in report.steps:
         if step.counterexample and not step.diagnosis:
             yield from (n.message for n in step.counterexample.notes if n.id in _INCIDENTS)
+
+
+def _remarks(report: Report) -> Iterator[str]:
+    found = [s.diagnosis for s in report.steps if s.diagnosis and s.diagnosis.id in _OUT_OF_REACH]
+    yield from (diagnosis.message for diagnosis in found[:1])
+    yield from (n.message for step in report.steps for n in step.notes if n.id == "newer-python")

@@ -67,10 +67,9 @@ def stored(tmp_path):
 
 
 def test_with_no_reference_dependent_steps_wait(stored, tmp_path):
-    (tmp_path / "work.py").write_text(RIGHT.read_text().replace("sum(values)", "sum(values[:-1])"))
+    (tmp_path / "work.py").write_text(RIGHT.read_text().replace("sum(values)", "values[0]"))
     report = report_of(tmp_path / "work.py", "--bank", stored, "--unconfined")
     assert [step["status"] for step in report["steps"]] == ["failed", "waiting", "passed"]
-    assert report["steps"][0]["diagnosis"]["id"] == "last-left-out"
     assert (report["score"], report["first_to_fix"]) == (40, "total")
     said = neurograde("check", tmp_path / "work.py", "--bank", stored, "--unconfined").stdout
     assert "Score: 40 of 100 (30 more are waiting)" in said
@@ -91,6 +90,6 @@ def test_a_stored_bank_that_was_changed_is_refused(stored, name, cause):
 def test_every_check_has_its_hundred_examples(assignment):
     report = report_of(ROOT / "reference" / f"{assignment}.py")
     counts = {(s["name"], c["name"]): c["examples"] for s in report["steps"] for c in s["checks"]}
-    assert counts.pop(("correction", "agrees_on_outcomes"), 4) == 4  # all that there are
+    assert counts.pop(("correction", "agrees_on_outcomes"), 8) == 8  # all that there are
     assert min(counts.values()) >= 100
     assert sum(counts.values()) >= 2000

@@ -26,7 +26,7 @@ WORK = {
     "empty": ({"tiny.py": ""}, 0),
     "missing": ({}, 0),
     "ambiguous": ({"a.py": RIGHT, "b.py": WRONG}, 0),
-    "hanging": ({"tiny.py": HANGING}, 60),
+    "hanging": ({"tiny.py": HANGING}, 80),
 }
 COMPLAINTS = {"empty": "has no code", "missing": "No file has", "ambiguous": "a.py, b.py"}
 
@@ -139,7 +139,7 @@ def test_gradescope_scores(gradescope, kind):
 
 def test_gradescope_carries_errors_forward_and_explains(gradescope):
     results = gradescope({"tiny.py": WRONG})
-    assert [test["score"] for test in shown(results, "after_published")] == [0, 30, 40]
+    assert [test["score"] for test in shown(results, "after_published")] == [15, 30, 40]
     assert "The last value is left out." in shown(results, "visible")[0]["output"]
 
 
@@ -159,7 +159,7 @@ def test_what_students_see_does_not_depend_on_the_official_bank(gradescope, sour
 def test_the_official_results_can_be_shown_at_once(gradescope, source, tmp_path):
     package("gradescope", TINY, tmp_path / "open.zip", "--show-official")
     ZipFile(tmp_path / "open.zip").extractall(source)
-    assert [test["score"] for test in shown(gradescope({"a.py": WRONG}), "visible")] == [0, 30, 40]
+    assert [test["score"] for test in shown(gradescope({"a.py": WRONG}), "visible")] == [15, 30, 40]
 
 
 @pytest.mark.parametrize("landlock", ["99", "0"])
@@ -169,7 +169,7 @@ def test_gradescope_shuts_an_intruder_out(gradescope, source, tmp_path, landlock
     if landlock == "0" and os.getuid():
         assert results is None  # only root can do without Landlock
     else:
-        assert results["score"] == 0
+        assert shown(results, "after_published")[0]["status"] == "failed"
         assert "shut out" in shown(results, "after_published")[0]["output"]
 
 

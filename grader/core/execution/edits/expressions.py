@@ -133,7 +133,10 @@ def _other_names(node: ast.Name, parent: ast.AST, scope: Scope) -> Iterator[Vari
     options: dict[str, int | None] = {}
     if type(node.ctx) is not ast.Load:
         is_lost = old in scope.unused or old == "_"
-        options = {n: 2 if is_lost else _if(_compatible(old, n, scope), 2) for n in scope.variables}
+        options = {
+            n: 1 + isinstance(parent, ast.For) if is_lost else _if(_compatible(old, n, scope), 2)
+            for n in scope.variables
+        }
         options |= dict.fromkeys(scope.undefined, 1)
     elif not scope.defines(old):
         known = [*whole.names, *vars(builtins)]

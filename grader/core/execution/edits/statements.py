@@ -99,8 +99,8 @@ def _reworded(node: ast.stmt, scope: Scope) -> Iterator[Variant]:
         case ast.Expr(value) if not isinstance(value, ast.Constant):
             yield Variant("add return", 1, ast.Return(value))
             if isinstance(value, ast.BinOp) and hasattr(value.left, "ctx"):
-                target = changed(value.left, ctx=ast.Store())
-                yield Variant("keep result", 0, ast.Assign([target], value))
+                kept = changed(value.left, ctx=ast.Store())
+                yield Variant("keep result", 0, ast.Assign([kept], value))
             members = [f"self.{name}" for name in scope.globals.attributes[:12]] * scope.has_self
             for name in (*scope.variables, *members):
                 for text in (f"{name} = 0", f"{name} += 0", f"{name}, _ = 0"):

@@ -100,7 +100,8 @@ class Console:
         return remark
 
     def _note(self, kind: Any, place: SourceLine | None, cause: BaseException) -> None:
-        if place and place not in self._remarked and not self._remark:
+        follows_from_another = self._remarked and isinstance(cause, NameError)
+        if place and place not in self._remarked and not (self._remark or follows_from_another):
             self._remarked.add(place)
             self._remark = Remark(kind, error_text(cause), place)
 

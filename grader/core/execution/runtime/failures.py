@@ -48,6 +48,9 @@ def failure_of(error: BaseException, other_steps: Container[str], *, explain: bo
         return Failure("missing-package", brief((error.name or "").partition(".")[0]), place)
     if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.ENOSYS):
         kind = "forbidden"
+    # Files outside the scratch folder are out of sight, whether or not they exist.
+    if isinstance(error, FileNotFoundError) and str(error.filename).startswith("/"):
+        kind = "forbidden"
     if kind == "recursion" and trail:
         place = Counter(trail).most_common(1)[0][0]
     return Failure(

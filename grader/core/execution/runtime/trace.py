@@ -36,6 +36,9 @@ class Trace:
         except NameError as error:
             self.called |= self._missing & {error.name}
             raise
+        except TypeError as error:  # a step that does not take its arguments is never entered
+            self.called |= self._others & {str(error).partition("(")[0]}
+            raise
         finally:
             sys.settrace(None)
 

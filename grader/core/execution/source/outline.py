@@ -1,9 +1,10 @@
 """What the judge is told about a submission's source."""
 
 import ast
+import builtins
 
 from grader.core.execution.messages import Function, Outline
-from grader.core.execution.source.compiled import Compiled, is_stub
+from grader.core.execution.source.compiled import Compiled, Statement, is_stub
 from grader.core.execution.source.recover import is_stand_in
 from grader.core.execution.source.showing import statements_in
 
@@ -11,17 +12,32 @@ _MAX_LISTED = 50
 
 
 def outline_of(compiled: Compiled) -> Outline:
-    below = [s.start[1] for s in compiled.files[0] if s.start[1] >= compiled.last_step_line]
+    below = [s for s in compiled.files[0] if s.start[1] >= compiled.last_step_line]
     return Outline(
         functions=_functions(compiled),
         unreadable=compiled.unreadable[:_MAX_LISTED],
         remarks=compiled.remarks[:_MAX_LISTED],
-        endings=list(dict.fromkeys(below)),
+        endings=_endings(below, compiled),
         runs_code=any(s.acts for file in compiled.files for s in file)
-        or any(line > compiled.last_needed_line for line in below),
+        or any(s.start[1] > compiled.last_needed_line for s in below),
         shows=any(compiled.showing),
         changes=[applied.change() for applied in compiled.applied],
     )
+
+
+def _endings(below: list[Statement], compiled: Compiled) -> list[int]:
+    """The last step, the last statement, and those between that touch what a function reads."""
+    imports = (s for s in compiled.files[0] if isinstance(s.node, ast.Import | ast.ImportFrom))
+    usual = {*compiled.source.steps, *vars(builtins)}.union(*(s.binds for s in imports))
+    state = compiled.read_by_functions - usual
+
+    def touches_state(statement: Statement) -> bool:
+        mentioned = {node.id for node in ast.walk(statement.node) if isinstance(node, ast.Name)}
+        own = mentioned & compiled.editor.globals.functions.keys() - usual
+        return bool(own or state & (mentioned | statement.binds))
+
+    chosen = [*below[:1], *filter(touches_state, below[1:_MAX_LISTED]), *below[-1:]]
+    return list(dict.fromkeys(statement.start[1] for statement in chosen))
 
 
 def _functions(compiled: Compiled) -> dict[str, Function]:

@@ -86,7 +86,9 @@ def _assertion_faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
     tree = _parsed(assignment_folder, "checks.py")
     sources = {n.name: ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)}
     properties = {
-        check.name for step in assignment_folder.assignment.steps.values() for check in step.checks
+        check.name
+        for step in assignment_folder.assignment.checked.values()
+        for check in step.checks
     }
     can_fail = re.compile(
         "|".join(["assert", *(rf"\b{name}\(" for name in sources.keys() - properties)])

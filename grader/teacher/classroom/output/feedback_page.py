@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grader.core.i18n import _
-from grader.core.report.feedback import remark, step_feedback
+from grader.core.report.feedback import free_notes, remark, step_feedback
 from grader.core.report.record import Report
 from grader.core.report.wording import location_text, status_text
 from grader.core.submission.source import SourceFile, Submission
@@ -24,7 +24,7 @@ class _Listing(NamedTuple):
 def render_feedback(name: str, report: Report, submission: Submission, grade: Grade) -> str:
     listings, cut = _listings(report, submission)
     first = report.next_step
-    others = [step for step in report.steps if step.status == "failed" and step is not first]
+    others = [step for step in report.steps if step.has_own_fault and step is not first]
     return render(
         "feedback.html",
         name=name,
@@ -34,6 +34,7 @@ def render_feedback(name: str, report: Report, submission: Submission, grade: Gr
         listings=listings,
         cut=cut,
         remark=remark,
+        free_notes=free_notes,
         step_feedback=step_feedback,
         location_text=location_text,
         status_text=status_text,
@@ -42,9 +43,7 @@ def render_feedback(name: str, report: Report, submission: Submission, grade: Gr
 
 def _listings(report: Report, submission: Submission) -> tuple[list[_Listing], bool]:
     """The code, and whether some of it had to be left out."""
-    failed = [step for step in report.steps if step.status == "failed"]
-    places = [step.location for step in failed]
-    places += [step.counterexample.location for step in failed if step.counterexample]
+    places = [step.faulty_line or step.location for step in report.steps if step.has_own_fault]
     marked = {(place.file, place.cell, place.line) for place in places if place}
     listings, characters, lines_left = list[_Listing](), MAX_CHARACTERS, MAX_LINES
     for file in submission.files:

@@ -3,6 +3,8 @@
 from typing import Any
 from urllib.parse import quote
 
+from msgspec.structs import astuple
+
 from grader.core.text import printable
 from grader.teacher.classroom.outcome import StepOutcome
 from grader.teacher.classroom.output.html import render
@@ -48,5 +50,7 @@ def _student(
             else None
             for step in steps
         ],
+        "goalAhead": [step.is_goal_ahead for step in steps],
+        "mended": [list(map(printable, astuple(mended))) for mended in standing.outcome.mended],
         "concerns": [(kind, printable(text)) for kind, text in results.concerns[student.id]],
     }

@@ -133,6 +133,7 @@ class ClassResults:
             yield Concern("adjustment", f"the override is above the maximum of {self.max_score}")
         if grade.comment and grade.final is None:
             yield Concern("adjustment", "with no score or override, the comment is not uploaded")
+        yield from (Concern("note", text) for text in outcome.remarks)
         yield from (Concern("incident", text) for text in outcome.incidents)
 
     def _lookalikes(self) -> list[list[Student]]:

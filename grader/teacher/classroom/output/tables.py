@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
+from grader.teacher.archives import zipped
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.intake.enrol import join
 from grader.teacher.classroom.ledger import KeptGradebook
@@ -13,7 +14,7 @@ from grader.teacher.classroom.output.standing import ClassResults
 from grader.teacher.classroom.store import digest_of
 from grader.teacher.platforms.common.gradebook import Gradebook, Result, Upload
 from grader.teacher.platforms.common.spreadsheet import to_csv
-from grader.teacher.platforms.moodle.feedback import feedback_zip, page_name
+from grader.teacher.platforms.moodle.feedback import page_name
 
 _COLUMNS = (
     "id", "name", "group", "status", "score", "bonus", "max_score", "raw_score", "adjustment",
@@ -115,7 +116,7 @@ def _feedback_zips(
         is_risky = student.team and student.key in participants.difference(student.members)
         name, page = page_name(student.name, student.key), folder.page(student.id).read_bytes()
         pages[_TEAM_FEEDBACK if is_risky else _FEEDBACK][name] = page
-    zips = {folder.uploads / name: feedback_zip(own) for name, own in pages.items() if own}
+    zips = {folder.uploads / name: zipped(own) for name, own in pages.items() if own}
     lines = [f"To upload: {path}" for path in zips]
     if pages[_TEAM_FEEDBACK]:
         lines.append("  Never upload that zip to Moodle 4.1: it gives its pages to other students.")

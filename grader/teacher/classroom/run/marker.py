@@ -11,7 +11,7 @@ from grader.core.bank.store import open_stored
 from grader.core.errors import InputError
 from grader.core.execution.executor import Executor
 from grader.core.files import write_atomically
-from grader.core.judge.grade import grade as judge
+from grader.core.judge.grade import Correction, grade_with_corrections
 from grader.core.report import storage
 from grader.core.report.record import Report
 from grader.core.report.wording import word
@@ -27,6 +27,7 @@ from grader.teacher.classroom.store import digest_of
 
 # Files are read outside the sandbox. This ends a process that some file keeps busy all the same.
 _READING_SECONDS = 120
+_Graded = tuple[Report, list[Correction], Submission]
 
 
 class Marker:
@@ -48,10 +49,10 @@ class Marker:
             result = graded.get(digest) or self._grade(digest, student.id)
             if isinstance(result, str):
                 return self._finished(Outcome(digest=digest, problem=result), job, scores, grade)
-            report, submission = result
+            report, corrections, submission = result
             storage.write(report, terms.folder.report(student.id))
             failed = any(step.status == "failed" for step in report.steps)
-            outcome = summarise(report, digest, shape_of(submission) if failed else "")
+            outcome = summarise(report, corrections, digest, shape_of(submission) if failed else "")
         page = render_feedback(student.name, report, submission, grade).encode()
         write_atomically(terms.folder.page(student.id), page)
         outcome = replace(
@@ -71,7 +72,7 @@ class Marker:
             others={digest: score for digest, score in scores.items() if digest != outcome.digest},
         )
 
-    def _grade(self, digest: str, id: str) -> tuple[Report, Submission] | str:
+    def _grade(self, digest: str, id: str) -> _Graded | str:
         """Or, for the instructor, why these files cannot be graded."""
         assignment, files = self._bank.assignment, self._terms.folder.store.work(digest)
         faulthandler.dump_traceback_later(_READING_SECONDS, exit=True)
@@ -87,7 +88,7 @@ class Marker:
             return str(error)
         finally:
             faulthandler.cancel_dump_traceback_later()
-        return judge(submission, self._bank, self._executor), submission
+        return *grade_with_corrections(submission, self._bank, self._executor), submission
 
     def _stored(self, id: str, digest: str) -> tuple[Report, Submission]:
         """The report as it stands, in the folder's language. Nothing here can change a score."""
@@ -101,5 +102,5 @@ class Marker:
         return report, Submission(())
 
 
-def _score(result: tuple[Report, Submission] | str) -> int | str:
+def _score(result: _Graded | str) -> int | str:
     return result if isinstance(result, str) else result[0].score

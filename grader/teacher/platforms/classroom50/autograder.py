@@ -45,7 +45,7 @@ def _is_full(result: dict[str, Any]) -> bool:
 
 def _result(assignment: Assignment, scores: dict[str, int]) -> dict[str, Any]:
     """The format has no place for bonus points, so those are in the release notes only."""
-    steps = [(s, scores.get(s.name, 0)) for s in assignment.steps.values() if not s.bonus]
+    steps = [(name, scores.get(name, 0), points) for name, points in assignment.main_points.items()]
     return {
         "schema": "classroom50/result/v1",
         "classroom": os.environ["CLASSROOM"],
@@ -55,16 +55,16 @@ def _result(assignment: Assignment, scores: dict[str, int]) -> dict[str, Any]:
         "release": os.environ["RELEASE_URL"],
         "review": os.environ.get("REVIEW_URL") or os.environ["COMMIT_URL"],
         "datetime": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "score": sum(score for __, score in steps),
-        "max-score": sum(step.points for step, __ in steps),
+        "score": sum(score for _name, score, _points in steps),
+        "max-score": assignment.max_score,
         "tests": [
             {
-                "test-name": step.name,
-                "passed": score == step.points,
+                "test-name": name,
+                "passed": score == points,
                 "score": score,
-                "max-score": step.points,
+                "max-score": points,
             }
-            for step, score in steps
+            for name, score, points in steps
         ],
     }
 

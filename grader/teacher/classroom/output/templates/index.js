@@ -80,7 +80,7 @@ function rankedMistakes(students) {
   const found = new Map();
   for (const student of students) {
     student.steps.forEach((status, index) => {
-      if (status !== "failed") return;
+      if (status !== "failed" || student.goalAhead[index]) return;
       const step = data.steps[index].name;
       const known = data.mistakes[student.mistakes[index]];
       const key = known ?? step;
@@ -134,6 +134,14 @@ function dots(student) {
   );
 }
 
+function slips(student) {
+  const count = student.mended.length;
+  const one = ([step, place, before, after]) =>
+    make("div", {}, soft(`${step}: ${place}`), make("del", {}, before), make("ins", {}, after));
+  const summary = make("summary", {}, count > 1 ? `${count} slips` : "1 slip");
+  return count ? make("details", {}, summary, student.mended.map(one)) : "";
+}
+
 const signed = (number) => (number > 0 ? `+${number}` : number || "");
 const columns = [
   { title: "Name", key: (s) => s.name, cell: (s) => link(s) },
@@ -150,6 +158,7 @@ const columns = [
   { title: "Score", className: "number", key: (s) => s.final, cell: (s) => make("b", {}, s.final ?? "–") },
   data.steps.some((step) => step.bonus) && { title: "Bonus", className: "number", key: (s) => s.bonus },
   { title: "Notes", className: "soft", key: (s) => s.remarks || null, cell: (s) => s.remarks },
+  data.students.some((s) => s.mended.length) && { title: "Mended", className: "mended", cell: slips },
   { title: "Code", cell: (s) => (s.page ? link(s, "code", "#code") : "") },
 ].filter(Boolean);
 const view = { students: [], column: columns[0], direction: 1 };
