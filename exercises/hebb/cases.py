@@ -276,7 +276,7 @@ def real_runs(draw: st.DrawFn) -> Fields:
 
 @st.composite
 def patterns_to_learn(draw: st.DrawFn) -> Fields:
-    """For `end_to_end`: positive weights, and patterns with an input that fires and one that never does."""
+    """For `end_to_end`: positive weights, and patterns in which just one input is silent."""
     sizes = [draw(st.integers(2, 3)), *draw(st.lists(st.integers(1, 2), min_size=1, max_size=2))]
     patterns = draw(whole_numbers(1, 2, draw(st.integers(1, 2)), sizes[0])) / 2
     patterns[:, draw(st.integers(0, sizes[0] - 1))] = 0

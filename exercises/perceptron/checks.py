@@ -462,7 +462,8 @@ training.mistake(
 training.mistake("return-in-loop", RETURNS_EARLY)
 training.mistake(
     "update-lost",
-    "The weights that an epoch has learnt are thrown away, so the next one starts from the old ones.",
+    "The weights that an epoch has learnt are thrown away, so the next one starts from the old "
+    "ones.",
 )
 training.mistake("one-epoch-short", "Training gives up one epoch before `max_epochs`.")
 training.mistake("one-epoch-extra", "Training runs one epoch more than `max_epochs` allows.")

@@ -29,7 +29,8 @@ _MOST_DIGITS = 11
 _ARRAY_AS_NUMBER = re.compile("can be converted to Python scalars|Conversion of an array with ndim")
 _LIST_AS_ARRAY = re.compile(
     r"'list' object has no attribute '(T|astype|dot|max|min|reshape|shape|size|sum|tolist)'"
-    r"|unsupported operand type\(s\) for [-/@]=?: .*'list'|multiply sequence by non-int of type '[\w.]*float"
+    r"|unsupported operand type\(s\) for [-/@]=?: .*'list'"
+    r"|multiply sequence by non-int of type '[\w.]*float"
 )
 _Wrong = list[tuple[Reply, Plain]]  # each with the answer that was expected
 

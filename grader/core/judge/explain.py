@@ -111,7 +111,7 @@ class Explainer:
     def _from_another_program(
         self, verdict: Verdict, failing: FailingCase, batch: Batch
     ) -> Counterexample:
-        """From a run that held an edit or reference code, whose text might therefore give those away."""
+        """From a run that held an edit or reference code, which its words might give away."""
         step, stored = verdict.trial.step, batch.calls_of(failing.index or 0)
         holds_answers = verdict.runner.program.loading.substitutes is not None
         start = batch.starts[failing.index or 0]

@@ -82,6 +82,6 @@ def ignores_the_stub(
 
 
 def skipped_lines(outline: Outline, submission: Submission) -> list[Location]:
-    """Lines that are not Python, and that no step needs. They cost nothing, but the file will not run."""
+    """Lines that are not Python. No step needs them, but they keep the file from running."""
     lines = filter(None, map(submission.locate, outline.unreadable))
     return [line for line in lines if not line.text.startswith(("!", "%"))][:_SHOWN]

@@ -234,7 +234,7 @@ class Search:
         return sum(self._fault(probe, own) for probe, own in parts) / len(parts)
 
     def _fault(self, probe: Probe, replies: list[Reply]) -> float:
-        """0 if the case holds; up to 2 for a wrong result; more for an error, the sooner it comes."""
+        """0 if the case holds, up to 2 for a wrong result, and most for an early error."""
         batch = self._cases.batches[probe.cases]
         if not replies:
             return 3

@@ -68,7 +68,7 @@ class Slip(Struct):
 
 
 class StepReport(Struct):
-    """One function, or `end_to_end`. `smallest` names the check with the smallest counterexample."""
+    """One function, or `end_to_end`. `smallest` names the check to show first."""
 
     name: str
     parameters: list[str]

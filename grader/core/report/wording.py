@@ -57,20 +57,21 @@ DIAGNOSES = {
         "out of an array."
     ),
     "is-for-equals": N_(
-        "`is` asks whether two things are the same object, and not whether they are equal. A 1 from "
-        "an array is not the same object as Python's 1."
+        "`is` asks whether two things are the same object, and not whether they are equal. A 1 "
+        "from an array is not the same object as Python's 1."
     ),
     "method-of-a-class": N_(
-        "`{step}` is a method of the class `{owner}`, but the checks call a plain function. Move it "
-        "out of the class, to the left margin, and remove `self`; or add a function `{step}` that "
-        "calls the method."
+        "`{step}` is a method of the class `{owner}`, but the checks call a plain function. Move "
+        "it out of the class, to the left margin, and remove `self`; or add a function `{step}` "
+        "that calls the method."
     ),
     "inside-a-function": N_(
-        "`{step}` is defined inside `{owner}`, where nothing else can call it. Move it out, so that "
-        "its `def` is at the left margin."
+        "`{step}` is defined inside `{owner}`, where nothing else can call it. Move it out, so "
+        "that its `def` is at the left margin."
     ),
     "in-a-text-cell": N_(
-        "`{step}` is in a text (Markdown) cell, which is never run. Change that cell's type to Code."
+        "`{step}` is in a text (Markdown) cell, which is never run. Change that cell's type to "
+        "Code."
     ),
     "start-from-the-stub": N_(
         "The file has none of this assignment's functions. Start from the stub `{name}.py` in your "
@@ -116,15 +117,18 @@ NOTES = {
         "This is the same slip as in an earlier step, so it costs only one point here."
     ),
     "showing-failed": N_(
-        "{place} only shows or saves something, so it costs nothing that it failed here: {detail}"
+        "{place}: this only shows or saves something, so its failure costs nothing. {detail}"
     ),
-    "deprecated": N_("{place} works here, but will fail with a newer Python or NumPy: {detail}"),
+    "deprecated": N_(
+        "{place}: this works here, but will fail with a newer Python or NumPy. {detail}"
+    ),
     "newer-python": N_(
-        "{place} has syntax that needs Python {detail} or newer, and the grader's is older. That "
+        "{place}: this syntax needs Python {detail} or newer, and the grader's is older. That "
         "costs nothing."
     ),
     "earlier-cell-counts": N_(
-        "Python cannot read {place}, so that cell replaces nothing. The earlier `{detail}` was graded."
+        "{place}: Python cannot read this, so the cell replaces nothing. The earlier `{detail}` "
+        "was graded."
     ),
     "broken-property": N_("This should hold, and does not: {title}"),
     "after-others": N_("This call goes wrong only after other calls."),

@@ -56,8 +56,9 @@ _MISTAKEN_FOR_ONE_ANOTHER = [
         "max min sum mean len", "all any", "argmax argmin max", "maximum minimum max", "int float",
         "zeros ones empty", "zeros_like ones_like", "dot outer multiply inner add subtract",
         "hstack vstack column_stack concatenate", "append extend", "pop remove", "index count",
-        "uniform normal randint integers", "exp log exp2 expm1", "floor ceil", "sorted reversed list",
-        "sort reverse", "array asarray", "shape size", "range enumerate", "list set", "c_ r_",
+        "uniform normal randint integers", "exp log exp2 expm1", "floor ceil",
+        "sorted reversed list", "sort reverse", "array asarray", "shape size", "range enumerate",
+        "list set", "c_ r_",
         "float64 float32 float16 int64", "sum cumsum prod", "abs sign", "tanh tan",
     )
 ]  # fmt: skip
@@ -556,8 +557,8 @@ def _wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]
     for text in ("len(__)", f"{NUMPY}.sum(__)", "__[-1]", "__[0]"):
         yield Variant(text, _if(many and not is_indexed, 2))
     for text in (
-        "__[1]", "__[1:]", "__[:-1]", "__[::-1]", "sorted(__)", "list(__)", "set(__)", f"{NUMPY}.max(__)",
-        f"{NUMPY}.ravel(__)", f"{NUMPY}.reshape(__, (-1, 1))",
+        "__[1]", "__[1:]", "__[:-1]", "__[::-1]", "sorted(__)", "list(__)", "set(__)",
+        f"{NUMPY}.max(__)", f"{NUMPY}.ravel(__)", f"{NUMPY}.reshape(__, (-1, 1))",
     ):  # fmt: skip
         yield Variant(text, _if(many and not is_indexed, 3))
     for index, fits in scope.of_kind("whole").items():

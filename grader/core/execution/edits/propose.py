@@ -49,7 +49,7 @@ def candidates(
 
 
 def _repairs(compiled: Compiled, place: SourceLine) -> Iterator[Candidate]:
-    """Other texts for the line of a syntax error, or for a neighbour, that get the parser past it."""
+    """Other texts for a syntax error's line, or a neighbour, that get the parser past it."""
     file, line = place
     if len(compiled.texts[file]) > _MAX_TEXT:
         return
@@ -74,7 +74,7 @@ def _sites(
 ) -> Iterator[tuple[Statement, Site, bool]]:
     """The code that ran, then the constants that it reads.
 
-    The headers of a class's other methods come too, marked False: a slip there keeps one from running.
+    The headers of a class's other methods come too, marked False: a slip may keep one idle.
     """
     statements = [statement for file in compiled.files for statement in file]
     read: set[str] = set()

@@ -16,7 +16,7 @@ _LOOKS_AT_A_LINE = 2  # how often the variables are read there
 
 class Trace:
     def __init__(self, names: Mapping[str, Any], step: str, all_steps: Sequence[str]) -> None:
-        """`names` are the main module's. The insides of steps other than `step` are not looked at."""
+        """`names` are the main module's. The insides of other steps are not looked at."""
         self.called: set[str] = set()
         self.lines: dict[SourceLine, int] = defaultdict(int)
         self.kinds: dict[tuple[str, str], set[Kind]] = defaultdict(set)  # by function and variable

@@ -31,7 +31,7 @@ def position(node: ast.stmt | ast.expr) -> Position:
 
 
 def changed(node: _Node, **fields: object) -> _Node:
-    """A copy of `node` with these fields replaced. Trees are shared, so none is changed in place."""
+    """A copy of `node` with these fields replaced. Trees are shared, so none may change."""
     new = type(node).__new__(type(node))
     vars(new).update(vars(node), **fields)
     return new

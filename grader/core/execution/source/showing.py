@@ -93,7 +93,7 @@ class _Survey:
     def showing_in(
         self, function: ast.FunctionDef | ast.AsyncFunctionDef
     ) -> set[ast.stmt | ast.expr]:
-        """The calls that show, what only prepares for them, and blocks with nothing else in them."""
+        """The calls that show, what only prepares for them, and blocks with nothing else."""
         body = list(statements_in(function, into_functions=False))[1:]
         calls = {node for node in body if isinstance(node, ast.Expr) and self._shows(node.value)}
         handles = {n for n in body if isinstance(n, ast.Assign) and self._shows(n.value)}
