@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, given, settings
 
 from grader.assignment import Case, Check, Step
 from grader.assignment.results import close, coerce
-from grader.assignment.values import Code, plain
+from grader.assignment.values import Code, Int64, plain
 from grader.core.assignments import find
 from grader.teacher.authoring.bank.generate import EXAMPLES, strategy_named
 from grader.teacher.authoring.programs import Programs
@@ -25,14 +25,14 @@ reference = Programs(assignment_folder)
 submission = runpy.run_path(os.environ["SUBMISSION"])
 CHECKS = {
     f"{step.name}-{check.name}": (step, check)
-    for step in assignment_folder.assignment.steps.values()
+    for step in assignment_folder.assignment.checked.values()
     for check in step.checks
 }
 
 
 def call(function: Any, step: Step, fields: dict[str, Any]) -> Any:
     values = (fields[name] for name in step.parameters)
-    return function(*(v.value() if isinstance(v, Code) else deepcopy(v) for v in values))
+    return function(*(v.value() if isinstance(v, Code | Int64) else deepcopy(v) for v in values))
 
 
 @pytest.mark.parametrize(("step", "check"), CHECKS.values(), ids=list(CHECKS))

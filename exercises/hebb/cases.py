@@ -24,6 +24,8 @@ from grader.strategies import (
 )
 from reference import hebb as right
 
+from .rare_cases import RARE
+
 HAIR = 2.0**-34
 NOISE = 1e-13
 CLEARANCE = 1e-7
@@ -314,7 +316,7 @@ def run(layers: list[Floats], patterns: Floats, rate: float, tolerance: float, c
 _rng = np.random.default_rng(1)
 _STILL = np.zeros((70, 2))
 _HUGE = [np.array([[3000.0, -3000.0]]), np.array([[1.0], [0.5]])]
-ALWAYS = {
+ALWAYS: dict[str, list[Fields]] = {
     "starts": [
         dict(sizes=sizes, scale=scale, rng=seeded(seed), other_rng=seeded(seed + 1))
         for seed, sizes, scale in (
@@ -347,6 +349,7 @@ ALWAYS = {
         run(network(2, 1), _rng.integers(-8, 9, (40, 2)) / 8, 0.01, 1e-6, 2),
     ],
 }  # fmt: skip
+ALWAYS = {name: ALWAYS.get(name, []) + RARE[name] for name in sorted({*ALWAYS, *RARE})}
 
 # Mutants of the reference that `neurograde audit` finds, and that are right all the same.
 _EITHER_WAY = "An absolute difference is the same either way round."

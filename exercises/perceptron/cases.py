@@ -24,6 +24,8 @@ from grader.strategies import (
 )
 from reference import perceptron as right
 
+from .rare_cases import RARE
+
 HAIR = 2.0**-34
 CLEARANCE = 1e-7
 
@@ -298,7 +300,7 @@ def tables_to_learn(draw: st.DrawFn) -> Fields:
     case = dict(
         weights=draw(fractions(4, 3, limit=1)), inputs=inputs,
         targets=(inputs @ plane > 0).astype(np.int64), threshold=draw(off_thresholds),
-        rate=draw(st.sampled_from([0.5, 0.25])), max_corrections=20, max_epochs=40,
+        rate=draw(st.sampled_from([0.5, 0.25])), max_corrections=5, max_epochs=40,
     )  # fmt: skip
     assume(history_of(case, 1) != [0])
     return case
@@ -324,7 +326,7 @@ _DELICATE_CARDS = [
     for case in _DELICATE
     for x, target in zip(case["inputs"], case["targets"].tolist(), strict=True)
 ]
-ALWAYS = {
+ALWAYS: dict[str, list[Fields]] = {
     "starts": [
         dict(n=n, centre=0.5, spread=0.25, rng=seeded(seed), other_rng=seeded(seed + 1))
         for n, seeds in ((130, range(0, 12, 2)), (4, OUTLYING_SEEDS))
@@ -354,6 +356,7 @@ ALWAYS = {
         table([0.0], _ONE, [1], rates=[2.0**-8, 0.1875], max_corrections=200, max_epochs=2),
     ],
 }  # fmt: skip
+ALWAYS = {name: ALWAYS.get(name, []) + RARE[name] for name in sorted({*ALWAYS, *RARE})}
 
 # Mutants of the reference that `neurograde audit` finds, and that are right all the same.
 _IN_RANGE = "Half of the range is still within the range."

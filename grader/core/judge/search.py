@@ -5,6 +5,7 @@ and in the size of their cases, never in seconds, so the result is the same on e
 """
 
 import heapq
+from bisect import bisect_right
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -18,16 +19,19 @@ from grader.core.execution.messages import (
     Calls,
     Candidate,
     Edit,
-    Patience,
     Reply,
     SourceLine,
 )
 from grader.core.judge.runner import Runner
-from grader.core.judge.trial import Trial, case_holds, try_a_few, try_until_failure
+from grader.core.judge.trial import HANGS, Trial, case_holds, try_a_few, try_until_failure
 
 _BUDGET = 3500  # one edit on one small case costs about 1
-_BUDGET_WITHOUT_PROGRESS = 1000  # up to here, edits that improve nothing are built on too
+_BUDGET_WHEN_ENDLESS = 600  # each candidate then runs until it is stopped
+_SHARE_WITHOUT_PROGRESS = (
+    0.3  # of the budget; up to here, edits that improve nothing are built on too
+)
 _EFFORT_OF_A_CANDIDATE = 1000  # a case this long takes about as long to run as an edit to compile
+_PRICE_OF_A_HANG = 300
 _MAX_EDITS = 3
 _UNCERTAIN_DISTANCE = 2  # from here on, a slightly larger edit of another line is as likely
 _MAX_LOST_WORKERS = 4
@@ -65,9 +69,9 @@ class Search:
         self._step, self._bank = trial.step, bank
         self._cases = bank.contents.steps[trial.step.name]
         self._runner = runner.tentative()
-        # While the loop never ends, nearly every candidate has to be cut short.
-        self._patience: Patience = "least" if trial.hung else "brief"
-        self._spent, self._lost = 0.0, 0
+        self._is_endless = trial.hung
+        self._budget = _BUDGET_WHEN_ENDLESS if trial.hung else _BUDGET
+        self._spent, self._workers = 0.0, 1 if trial.hung else _MAX_LOST_WORKERS  # that may be lost
         self._probes = self._first_probes(trial)
         self._order = count()
 
@@ -80,7 +84,7 @@ class Search:
         seen = {_behaviour(replies)}
         while queue and self._has_budget():
             attempt = heapq.heappop(queue)
-            if attempt.improved or self._spent < _BUDGET_WITHOUT_PROGRESS:
+            if attempt.improved or self._spent < self._budget * _SHARE_WITHOUT_PROGRESS:
                 promising = yield from self._expand(attempt)
                 for following in self._following(attempt, promising):
                     if (behaviour := _behaviour(following.replies)) not in seen:
@@ -108,7 +112,7 @@ class Search:
 
         for distance in range(furthest + 1):
             if found := mending([c for c in candidates if c.distance == distance]):
-                if distance >= _UNCERTAIN_DISTANCE and not found[1:]:
+                if distance >= _UNCERTAIN_DISTANCE and not (found[1:] or self._is_endless):
                     further = (c for c in candidates if c.distance == distance + 1)
                     found += mending([c for c in further if c.line != found[0].line])
                 yield from self._nearest(attempt, found)
@@ -131,8 +135,7 @@ class Search:
                     yield candidate
                 elif (probe := self._probe_of(trial)) not in self._probes:
                     self._probes.append(probe)  # the others probably fail on it too
-                if trial.hung:
-                    self._lost += 1
+                self._spent += _PRICE_OF_A_HANG * trial.hung
                 if not self._has_budget():
                     return
 
@@ -176,27 +179,33 @@ class Search:
         calls = self._calls(probes)
         price = 1 + sum(probe.effort for probe in probes) / _EFFORT_OF_A_CANDIDATE
         while candidates and self._has_budget():
-            affordable = min(_AT_A_TIME, 1 + int((_BUDGET - self._spent) / price))
+            affordable = min(_AT_A_TIME, 1 + int((self._budget - self._spent) / price))
             edits = [candidate.edit for candidate in candidates[:affordable]]
             results = runner.executor.try_edits(runner.program, edits, calls)
             self._spent += price * len(results)
             failure = results[-1][-1].failure
-            self._lost += bool(failure and failure.kind in ENDS_THE_WORKER)
+            self._workers -= bool(failure and failure.kind in ENDS_THE_WORKER)
             yield from zip(candidates, results, strict=False)
             candidates = candidates[len(results) :]
 
     def _has_budget(self) -> bool:
-        return self._spent < _BUDGET and self._lost < _MAX_LOST_WORKERS
+        return self._spent < self._budget and self._workers > 0
 
     def _first_probes(self, trial: Trial) -> list[Probe]:
-        """The smallest failing case, and others from all the sets."""
+        """A case that hangs if there is one, the smallest failing case, and others from all the sets."""
         samples = [
             self._probe(name, index)
             for name, batch in self._cases.batches.items()
             for total in [min(len(batch.cases), _SAMPLED_FROM)]
             for index in range(total - 1, -1, -max(total * len(self._cases.batches) // _SAMPLES, 1))
         ]
-        return list(dict.fromkeys([self._probe_of(trial), *samples]))
+        hanging = [
+            self._probe(name, bisect_right(self._cases.batches[name].starts, len(replies) - 1) - 1)
+            for name, replies in trial.replies.items()
+            if replies[-1].failure and replies[-1].failure.kind in HANGS
+        ]
+        first = sorted(hanging, key=lambda probe: probe.effort)[:1]
+        return list(dict.fromkeys([*first, self._probe_of(trial), *samples]))
 
     def _probe_of(self, trial: Trial) -> Probe:
         failing = trial.smallest()
@@ -209,7 +218,7 @@ class Search:
 
     def _calls(self, probes: Iterable[Probe]) -> Calls:
         calls = [call for p in probes for call in self._cases.batches[p.cases].calls_of(p.case)]
-        return Calls(self._step.name, calls, self._patience)
+        return Calls(self._step.name, calls, "least" if self._is_endless else "brief")
 
     def _replies_to(self, wanted: Probe, replies: list[Reply]) -> list[Reply]:
         return next(own for probe, own in self._split(replies, self._probes) if probe == wanted)

@@ -76,17 +76,20 @@ class Editor:
         """Use what a trace has seen in the variables. It changes distances, but never numbering."""
         self._kinds, self._scopes, self._known = kinds, {}, {}
 
+    def scope(self, function: ast.AST | None) -> Scope:
+        if function not in self._scopes:
+            self._scopes[function] = Scope(function, self.globals, self._kinds)
+        return self._scopes[function]
+
     def variants(self, root: ast.stmt, site: Site) -> list[Variant]:
         node = site.node
         function = node if isinstance(node, FUNCTIONS) else site.function
-        if function not in self._scopes:
-            self._scopes[function] = Scope(function, self.globals, self._kinds)
         if isinstance(node, ast.expr):
-            found = list(expression_variants(node, site.parent, self._scopes[function]))
+            found = list(expression_variants(node, site.parent, self.scope(function)))
         else:
             block = getattr(site.parent, str(site.path[-2])) if site.path else [node]
             following = block[block.index(node) + 1 :]
-            found = list(statement_variants(node, following, self._scopes[function]))
+            found = list(statement_variants(node, following, self.scope(function)))
         self._known[root, site.path] = site, found
         return found
 

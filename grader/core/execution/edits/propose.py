@@ -10,9 +10,11 @@ from grader.core.execution.edits.scope import Kind, nearly
 from grader.core.execution.edits.syntax import repairs
 from grader.core.execution.messages import Candidate, Edit, Failure, SourceLine
 from grader.core.execution.source.compiled import Compiled, Statement
-from grader.core.execution.source.guards import FUNCTIONS, position
+from grader.core.execution.source.guards import FUNCTIONS, position, statements_in
 from grader.core.execution.source.recover import first_error
+from grader.core.execution.source.showing import root_name
 
+_Found = tuple[Statement, Site, bool]  # and whether that code has run
 _MAX_SITES = 1500  # a longer function than that is not searched to its end
 _MAX_TEXT = 200_000  # characters of a file whose syntax is repaired
 
@@ -38,7 +40,10 @@ def candidates(
     ):
         for place in compiled.unreadable[:3]:  # one of them may have defined the name
             found += _repairs(compiled, place)
-    for statement, site, has_run in islice(_sites(compiled, step, lines), _MAX_SITES):
+    worth_editing = list(islice(_sites(compiled, step, lines), _MAX_SITES))
+    if endless := [failure.place for failure in failures if failure.kind == "endless"]:
+        worth_editing = _bearing_on_a_loop(worth_editing, endless[0])
+    for statement, site, has_run in worth_editing:
         for number, variant in enumerate(compiled.editor.variants(statement.node, site)):
             if variant.distance is not None and (has_run or variant.distance == 0):
                 line = statement.start[0], variant.line or site.node.lineno
@@ -69,9 +74,7 @@ def _repairs(compiled: Compiled, place: SourceLine) -> Iterator[Candidate]:
                 )
 
 
-def _sites(
-    compiled: Compiled, step: str, lines: Collection[SourceLine]
-) -> Iterator[tuple[Statement, Site, bool]]:
+def _sites(compiled: Compiled, step: str, lines: Collection[SourceLine]) -> Iterator[_Found]:
     """The code that ran, then the constants that it reads.
 
     The headers of a class's other methods come too, marked False: a slip may keep one idle.
@@ -96,7 +99,9 @@ def _sites(
             if isinstance(site.node, FUNCTIONS):
                 yield statement, site, _any_in(site.node, ran)
             elif has_run and not _is_printed(site, compiled, file):
-                read.add(getattr(site.node, "id", ""))
+                name = getattr(site.node, "id", "")
+                if name not in compiled.editor.scope(site.function).variables:
+                    read.add(name)
                 yield statement, site, True
     for statement in reversed(statements):
         if isinstance(statement.node, ast.Assign | ast.AnnAssign) and statement.binds & read:
@@ -104,6 +109,37 @@ def _sites(
                 read.add(getattr(site.node, "id", ""))
                 if not site.function:
                     yield statement, site, True
+
+
+def _bearing_on_a_loop(found: list[_Found], place: SourceLine | None) -> list[_Found]:
+    """Of these, what decides when the loop at `place` ends: its tests, and what they read."""
+    loops = (
+        site
+        for statement, site, _ in found
+        if isinstance(site.node, ast.For | ast.While)
+        and (statement.start[0], site.node.lineno) == place
+    )
+    if not (loop := next(loops, None)):
+        return found
+    inside = list(statements_in(loop.node))
+    tests = [
+        getattr(node, "test", None) or getattr(node, "iter", node)
+        for node in inside
+        if hasattr(node, "body")
+    ]
+    tested = {getattr(part, "id", "") for test in tests for part in ast.walk(test)} - {""}
+
+    def decides(site: Site) -> bool:
+        statement = site.statement
+        if site.node is statement or hasattr(statement, "body"):
+            return True
+        targets = getattr(
+            statement, "targets", [getattr(statement, "target", getattr(statement, "value", None))]
+        )
+        return any(root_name(target) in tested for target in targets)
+
+    chosen = [one for one in found if one[1].function is loop.function and decides(one[1])]
+    return sorted(chosen, key=lambda one: one[1].node is not loop.node)
 
 
 def _span(statement: ast.stmt) -> range:

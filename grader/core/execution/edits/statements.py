@@ -124,6 +124,10 @@ def _reworded(node: ast.stmt, scope: Scope) -> Iterator[Variant]:
             yield Variant("drop if", 2, list(body))
         case ast.While(test, body):
             yield Variant("while to if", 1, ast.If(test, body, []))
+            for cap in scope.unused if isinstance(test, ast.Constant) else ():
+                yield Variant(
+                    "add cap", 1, changed(_parsed(f"for _ in range({cap}): pass"), body=body)
+                )
     if isinstance(node, ast.Break | ast.Continue):
         yield from (Variant("break to return", 3, new) for new in _returns(scope, pairs=False))
 

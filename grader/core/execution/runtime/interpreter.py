@@ -30,9 +30,8 @@ from grader.core.execution.runtime.loader import Loaded
 from grader.core.execution.runtime.loops import LoopCounter
 from grader.core.execution.runtime.trace import Trace
 from grader.core.execution.source.compiled import Compiled, Compiler, is_stub
-from grader.core.execution.source.guards import ENTER_LOOP, file_number
+from grader.core.execution.source.guards import ENTER_LOOP, file_number, statements_in
 from grader.core.execution.source.outline import outline_of
-from grader.core.execution.source.showing import statements_in
 
 Request = Open | Load | Calls | Propose | Try
 _CANDIDATES_DEPTH = 150  # their cases are small, and many of them recurse for ever

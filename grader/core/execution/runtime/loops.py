@@ -18,7 +18,7 @@ from grader.core.execution.messages import SourceLine
 from grader.core.execution.source.guards import file_number
 
 _FIRST_LOOK = 12  # most loops are over by then, and never need their allowance worked out
-_BEYOND_THE_WORK = {"full": 1000, "brief": 300}
+_BEYOND_THE_WORK = {"full": 500, "brief": 150}
 _PATIENT_SECONDS = 0.5
 
 

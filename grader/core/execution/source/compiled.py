@@ -67,9 +67,14 @@ class Compiled:
 
     @cached_property
     def read_by_functions(self) -> set[str]:
-        """Every global name that a function looks up, along with the names of attributes."""
-        codes = [statement.code for file in self.files for statement in file]
-        return {name for code in codes for inner in _nested(code) for name in inner.co_names}
+        """Every global name that a function looks up, and some attributes spelt like one."""
+        statements = [statement for file in self.files for statement in file]
+        variables = set[str]().union(*(s.binds for s in statements if s.acts))
+        names: set[str] = set()
+        for code in (inner for statement in statements for inner in _nested(statement.code)):
+            # Telling a variable from an attribute is slow, and seldom needed.
+            names.update(code.co_names if variables.isdisjoint(code.co_names) else _looked_up(code))
+        return names
 
     @cached_property
     def called(self) -> set[str]:
@@ -238,3 +243,8 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 def _nested_names(code: CodeType) -> set[str]:
     return {name for inner in _nested(code) for name in inner.co_names}
+
+
+def _looked_up(code: CodeType) -> Iterator[str]:
+    instructions = dis.get_instructions(code)
+    return (step.argval for step in instructions if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))

@@ -16,6 +16,8 @@ BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 Position = tuple[int, int]  # line and column
 
 _UNBOUNDED = {"count", "cycle", "iter", "repeat"}
+_GROWING = {"append", "extend", "insert"}
+_FOR_EVER = 100_000
 _Node = TypeVar("_Node", bound=ast.AST)
 
 
@@ -84,10 +86,39 @@ def _opened(item: ast.withitem) -> ast.withitem:
 
 
 def _is_unbounded(loop: ast.While | ast.For) -> bool:
-    if isinstance(loop, ast.While):
-        return True
-    source = getattr(loop.iter, "func", None)
-    return getattr(source, "id", getattr(source, "attr", "")) in _UNBOUNDED
+    """Whether only the loop's own body can end it, in any time that one would wait."""
+    match loop:
+        case ast.For(iter=ast.Call(ast.Name("range"), [*_, ast.Constant(int(bound))])):
+            return bound >= _FOR_EVER and _breaks(loop)
+        case ast.For(iter=ast.Call(ast.Name("range"), [*_, ast.BinOp(ast.Constant(), ast.Pow())])):
+            return _breaks(loop)
+        case ast.For(iter=ast.Call(ast.Name(name) | ast.Attribute(_, name))):
+            return name in _UNBOUNDED
+        case ast.For(iter=ast.Name(name)):  # a list that grows as fast as it is read
+            methods = (
+                getattr(getattr(node, "value", None), "func", None) for node in statements_in(loop)
+            )
+            return any(
+                getattr(method.value, "id", "") == name and method.attr in _GROWING
+                for method in methods
+                if isinstance(method, ast.Attribute)
+            )
+    return isinstance(loop, ast.While)
+
+
+def _breaks(loop: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Break | ast.Return) for node in statements_in(loop))
+
+
+def statements_in(node: ast.AST, *, into_functions: bool = True) -> Iterator[ast.stmt]:
+    """`node` and the statements inside it, in the order of the text."""
+    waiting = [node]
+    while waiting:
+        if isinstance(inner := waiting.pop(), ast.stmt):
+            yield inner
+        if into_functions or inner is node or not isinstance(inner, FUNCTIONS):
+            for block in ("finalbody", "orelse", "handlers", "cases", "body"):
+                waiting += getattr(inner, block, ())[::-1]
 
 
 def _at(node: ast.stmt | ast.expr, text: str) -> ast.stmt:

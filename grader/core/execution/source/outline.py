@@ -5,8 +5,8 @@ import builtins
 
 from grader.core.execution.messages import Function, Outline
 from grader.core.execution.source.compiled import Compiled, Statement, is_stub
+from grader.core.execution.source.guards import statements_in
 from grader.core.execution.source.recover import is_stand_in
-from grader.core.execution.source.showing import statements_in
 
 _MAX_LISTED = 50
 

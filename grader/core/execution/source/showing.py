@@ -7,7 +7,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from grader.core.execution.source.guards import BLOCKS, FUNCTIONS, Position, position
+from grader.core.execution.source.guards import BLOCKS, FUNCTIONS, Position, position, statements_in
 
 # Never installed where a submission runs, so these have stand-ins that do nothing.
 DISPLAY_PACKAGES = {
@@ -43,17 +43,6 @@ def showing_positions(files: list[list[ast.stmt]]) -> list[set[Position]]:
             break
         survey.helpers |= helpers
     return [{position(node) for function in file for node in found[function]} for file in functions]
-
-
-def statements_in(node: ast.AST, *, into_functions: bool = True) -> Iterator[ast.stmt]:
-    """`node` and the statements inside it, in the order of the text."""
-    waiting = [node]
-    while waiting:
-        if isinstance(inner := waiting.pop(), ast.stmt):
-            yield inner
-        if into_functions or inner is node or not isinstance(inner, FUNCTIONS):
-            for block in ("finalbody", "orelse", "handlers", "cases", "body"):
-                waiting += getattr(inner, block, ())[::-1]
 
 
 def root_name(node: ast.AST) -> str:
