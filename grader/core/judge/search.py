@@ -192,7 +192,7 @@ class Search:
         return self._spent < self._budget and self._workers > 0
 
     def _first_probes(self, trial: Trial) -> list[Probe]:
-        """A case that hangs if there is one, the smallest failing case, and others from all the sets."""
+        """A case that hangs, if any does; the smallest that fails; and some from each set."""
         samples = [
             self._probe(name, index)
             for name, batch in self._cases.batches.items()

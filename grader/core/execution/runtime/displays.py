@@ -8,6 +8,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from grader.core.execution.source.showing import DISPLAY_PACKAGES
 
 _STARRED = (  # what `from ... import *` gives
@@ -19,7 +21,7 @@ _ARITHMETIC = ("add", "sub", "mul", "truediv", "radd", "rsub", "rmul", "rtruediv
 
 
 class _Nothing(ModuleType):
-    """Any attribute, call, item or sum of it is itself."""
+    """Any attribute, call, item or sum of it is itself, and as a number it is 0."""
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -30,6 +32,15 @@ class _Nothing(ModuleType):
         return self
 
     __getitem__ = __setitem__ = __enter__ = __call__
+
+    def __float__(self) -> float:
+        return 0.0
+
+    def __index__(self) -> int:
+        return 0
+
+    def __array__(self, *args: Any, **kwargs: Any) -> Any:
+        return np.zeros(())
 
     def __format__(self, specification: str) -> str:
         return ""

@@ -9,7 +9,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from grader.core.execution.messages import Failure, Loading, SourceLine
-from grader.core.execution.runtime.failures import failure_of
+from grader.core.execution.runtime.failures import error_text, failure_of
 from grader.core.execution.runtime.loops import LoopCounter
 from grader.core.execution.runtime.substitute import reference_functions, stand_in
 from grader.core.execution.source.compiled import Compiled, Statement
@@ -110,7 +110,8 @@ class Loaded(MetaPathFinder, Loader):
 
     def cause_of(self, error: BaseException, step: str = "", *, explain: bool = False) -> Failure:
         """A name that is missing because its own statement failed is blamed on that statement."""
-        if type(error) is NameError and (cause := self.unbound_cause(error.name or "")):
+        cause = self.unbound_cause(error.name or "") if type(error) is NameError else None
+        if cause and cause.detail != error_text(error):  # else a demo merely met this very error
             return cause
         other_steps = {*self._compiled.source.steps} - {step} if step else ()
         return failure_of(error, other_steps, explain=explain)
