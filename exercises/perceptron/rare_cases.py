@@ -228,3 +228,69 @@ RARE["real_tables"].append(
         weights=np.array([-0.03333333333333333]),
     )
 )
+RARE["learnable_cards"].append(
+    dict(
+        max_corrections=2,
+        rate=2.0,
+        target=1,
+        threshold=0.0,
+        weights=np.array([-1.0]),
+        x=np.array([0.5]),
+    )
+)
+RARE["learnable_cards"].append(
+    dict(
+        max_corrections=2,
+        rate=0.125,
+        target=1,
+        threshold=0.25,
+        weights=np.array([0.0, 0.0]),
+        x=np.array([1.0, -1.0]),
+    )
+)
+RARE["small_tables"].append(
+    dict(
+        inputs=np.array([[0.0], [0.0]]),
+        max_corrections=1,
+        max_epochs=2,
+        rate=2.0,
+        targets=np.array([0, 0]),
+        threshold=-0.5,
+        weights=np.array([-1.0]),
+    )
+)
+RARE["inseparable_tables"].append(
+    dict(
+        inputs=np.array([[-0.5], [0.5], [0.0], [0.0]]),
+        max_corrections=1,
+        max_epochs=4,
+        rate=0.5,
+        targets=np.array([0, 0, 1, 1]),
+        threshold=0.0,
+        weights=np.array([-1.0]),
+    )
+)
+RARE["converging_rates"].append(
+    dict(
+        inputs=np.array([[0.0, 1.0], [1.0, 1.0]]),
+        max_corrections=5,
+        max_epochs=3,
+        rate=0.25,
+        rates=[0.125],
+        targets=np.array([0, 0]),
+        threshold=-0.5,
+        weights=np.array([0.125, 0.0]),
+    )
+)
+RARE["separable_tables"].append(
+    dict(
+        bound=11,
+        inputs=np.array([[0.0, 1.0], [1.0, 1.0], [0.0, 1.0], [0.0, 1.0], [0.0, 1.0]]),
+        max_corrections=5,
+        max_epochs=5,
+        rate=0.125,
+        targets=np.array([1, 0, 1, 1, 1]),
+        threshold=0.5,
+        weights=np.array([0.0, 0.5]),
+    )
+)

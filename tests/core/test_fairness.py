@@ -20,7 +20,6 @@ STYLES = ["loops", "vectorised", "objects", "functional", "exact"]
 NAMED_SINCE = {
     "rounded": "rounded",
     "sum_rounded": "rounded",
-    "short_e": "rounded",
     "numbers_only": "math-on-array",
     "normal_tails": "bell-curve",
     "relative_tolerance_too": "relative-tolerance",

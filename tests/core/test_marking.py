@@ -88,6 +88,15 @@ def test_a_cause_is_named(graded, function, cause):
     assert record.faulty_line
 
 
+@pytest.mark.parametrize(
+    ("line", "step"),
+    [("        self.speed = speed\n", "update_weights"), ("        count += 1\n", "learn_card")],
+)
+def test_a_missing_line_is_charged_once_and_blames_no_other(graded, line, step):
+    (record,) = charged(graded(spoilt(line, "")[0])).values()
+    assert (record.name, record.slip, record.score * 2 >= record.max_score) == (step, None, True)
+
+
 def test_one_steps_list_upsets_the_next(graded):
     source, _ = spoilt(
         "Neuron(weights, threshold).answer(x)", "activate(weights.dot(x), threshold)"

@@ -41,12 +41,19 @@ def note_ids(report):
         ("import numpy as np", "np.savetxt('D:/lab/out.txt', values)", True),
         ("", "with open('missing/log.txt', 'w') as log:\n    values = list(values)\n    log.write('x')", True),
         ("import logging\nlog = logging.getLogger()", "log.inof(values)", True),
+        ("def draw(v):\n    slope = v[0] / v[99]\n    plt.plot([0, slope])\n    return slope", "draw(values)", True),
+        ("import tqdm", "values = [value for value in tqdm(values)]", False),
+        ("from progress.bar import Bar", "values = list(Bar('x').iter(values))", False),
+        ("import wandb", "run = wandb.init()\nrun.log({'n': len(values)})", True),
+        ("LOG = []", "LOG.append(values[99])", True),
+        ("class Log:\n    def __init__(self):\n        self.file = open('no/log', 'a')", "Log().file.write('x')", True),
+        ("", "try:\n    print('n: ' + 1)\nexcept KeyError:\n    return None", True),
         ("def show(v):\n    top = v[99]\n    print(top)", "show(values)", True),
     ],
 )  # fmt: skip
 def test_showing_costs_nothing_and_a_failure_is_noted(graded, top, lines, fails):
     report = graded(in_double(lines, top), TINY)
-    assert (report.score, note_ids(report)) == (100, ["showing-failed"] * fails)
+    assert (report.score, set(note_ids(report))) == (100, {"showing-failed"} if fails else set())
 
 
 @pytest.mark.parametrize(
@@ -78,6 +85,7 @@ def test_endless_showing_costs_nothing(graded):
     [
         "unused = values[99]",
         "assert len(values) > 99",
+        "try:\n    open('no/log', 'w').write('x')\nexcept OSError:\n    return None",
         "size = values[99]\nprint(size)\nvalues = values[:size]",
         "values = list(values)\nprint(values.pop())",
     ],
@@ -114,9 +122,10 @@ def test_what_a_later_version_will_refuse_is_noted(graded):
         "TWO = 0\n" + SUMS.replace("2 *", "TWO *") + "for _ in range(5000): TWO += 1\nTWO //= 2500",
         SUMS.replace("2 *", "F[0] *") + "F = []\nF.append(2)\nF.clear()",
         SUMS + "if __name__ == '__main__':\n    def total(values): return 0",
+        SUMS + "def total(a, b): return a + b\nprint(total(1, 2))",
         "".join(f"def f{n}(v): return f{n + 1}(v)\n" for n in range(8000)) + SUMS,
     ],
-    ids=["steps under main", "flag under main", "slow set-up", "set-up then demo", "redefined in a demo", "8000 functions"],
+    ids=["steps under main", "flag under main", "slow set-up", "set-up then demo", "redefined in a demo", "name reused by a demo", "8000 functions"],
 )  # fmt: skip
 def test_a_file_that_runs_and_is_right_has_full_marks(graded, source):
     assert graded(source, TINY).score == 100
@@ -127,6 +136,12 @@ def test_a_file_that_runs_and_is_right_has_full_marks(graded, source):
 )
 def test_set_up_that_spoils_a_step_is_not_left_out(graded, setup):
     assert graded(f"{setup}\n" + SUMS.replace("2 *", "F['two'] *"), TINY).score < 100
+
+
+@pytest.mark.parametrize("ending", ["def twice(v): return 3 * v", "print(total([1]))\nTWO = 3"])
+def test_a_later_definition_is_no_demo(graded, ending):
+    top = "TWO = 2\ndef twice(v): return TWO * v\n"
+    assert graded(top + SUMS.replace("2 * value", "twice(value)") + ending, TINY).score < 100
 
 
 def test_a_loop_that_is_long_but_ends_is_not_stopped(graded):

@@ -11,6 +11,7 @@ from keyword import iskeyword
 
 from grader.assignment import Step
 from grader.core.bank.model import Bank
+from grader.core.execution.edits.statements import MISSING
 from grader.core.execution.messages import ENDS_THE_WORKER, Change, Outline, SourceLine
 from grader.core.judge import carry
 from grader.core.judge.diagnose import diagnose, diagnose_obstacle, has_right_numbers, with_cause
@@ -40,7 +41,8 @@ class Verdict:
     @property
     def slip(self) -> SourceLine | None:
         """The faulty line. None is better than a wrong one."""
-        return self.changes[0].line if self.changes and not self.rivals else None
+        lines = [change.line for change in self.changes if not change.kind.startswith(MISSING)]
+        return lines[0] if lines and not self.rivals else None
 
 
 def mark_steps(
@@ -60,6 +62,7 @@ class _Marker:
         self._outline, self._submission, self._bank = outline, submission, bank
         self._current = written  # with the mends so far
         self._calls: dict[str, set[str]] = {}  # the steps that each failing step was seen to call
+        self._share = 1.0  # of the usual budget; it shrinks with each search that is in vain
         self._pass(written.passing, excused=[])
 
     def mark(self, step: Step) -> None:
@@ -116,8 +119,13 @@ class _Marker:
         verdict = self._judged(trial, carried, [name for name in failed if name in called_now])
         if verdict.status == "failed":  # it may do better with the student's own versions
             own = try_step(step, cases, runner, brief=first.hung)
-            if step_points(step, own.passed) > step_points(step, trial.passed, verdict.mitigation):
+            gain = step_points(step, trial.passed, verdict.mitigation) - step_points(
+                step, own.passed
+            )
+            if gain < 0:
                 return Verdict("failed", own, runner, diagnosis=verdict.diagnosis)
+            if not gain and not verdict.changes:
+                verdict.excused = []
         return verdict
 
     def _unmended(self, step: Step) -> list[str]:
@@ -148,7 +156,10 @@ class _Marker:
             verdict = Verdict("failed", trial, runner, excused, diagnosis)
         if not (diagnosis or obstacle):
             verdict.diagnosis = diagnose(trial, cases, runner, self._outline)
-        if has_right_numbers(trial, cases):
+        only_reordered = (
+            verdict.diagnosis and verdict.diagnosis.id == "wrong-signature" and not obstacle
+        )
+        if only_reordered or has_right_numbers(trial, cases):
             verdict.mitigation = "shape"
         if verdict.status == "failed" or (
             obstacle and obstacle.kind == "undefined" and self._outline.unreadable
@@ -160,7 +171,8 @@ class _Marker:
         """Look for the slip. If it is found, marking goes on from the mended program."""
         step = verdict.trial.step
         cases = self._bank.contents.steps[step.name]
-        for mend in islice(Search(verdict.trial, verdict.runner, self._bank).mends(), _MENDS_TRIED):
+        search = Search(verdict.trial, verdict.runner, self._bank, share=self._share)
+        for mend in islice(search.mends(), _MENDS_TRIED):
             mended = self._current.runner.edited(*mend.edits)
             outline = mended.executor.outline(mended.program.source)
             changes = outline.changes[-len(mend.edits) :] if outline else []
@@ -179,6 +191,7 @@ class _Marker:
                 freed, self._current = after.passing - self._current.passing - {step.name}, after
                 self._pass(freed, excused=[step.name])
                 return
+        self._share *= 1 - search.used / 2
 
     def _pass(self, names: set[str], *, excused: list[str]) -> None:
         for name in names:

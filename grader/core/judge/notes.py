@@ -18,6 +18,8 @@ def step_notes(verdict: Verdict, outline: Outline, submission: Submission) -> It
     if verdict.rivals:
         places = filter(None, map(submission.locate, sorted({lines[-1], *verdict.rivals})))
         yield message("one-of-these-lines", lines=", ".join(str(place.line) for place in places))
+    elif lines and not verdict.slip and (place := submission.locate(lines[0])):
+        yield message("one-of-these-lines", lines=f"{place.line}, {place.line + 1}")
     elif len(lines) > 1:
         yield message("several-slips")
     if verdict.mitigation == "repeat":

@@ -64,16 +64,21 @@ class _Attempt:
 
 
 class Search:
-    def __init__(self, trial: Trial, runner: Runner, bank: Bank) -> None:
+    def __init__(self, trial: Trial, runner: Runner, bank: Bank, *, share: float = 1) -> None:
         """`trial` is the step's failed one, on `runner`."""
         self._step, self._bank = trial.step, bank
         self._cases = bank.contents.steps[trial.step.name]
         self._runner = runner.tentative()
         self._is_endless = trial.hung
-        self._budget = _BUDGET_WHEN_ENDLESS if trial.hung else _BUDGET
+        self._budget = share * (_BUDGET_WHEN_ENDLESS if trial.hung else _BUDGET)
         self._spent, self._workers = 0.0, 1 if trial.hung else _MAX_LOST_WORKERS  # that may be lost
         self._probes = self._first_probes(trial)
         self._order = count()
+
+    @property
+    def used(self) -> float:
+        """The part of the budget that has been spent."""
+        return min(self._spent / self._budget, 1)
 
     def mends(self) -> Iterator[Mend]:
         """Those that pass every check of the step, the nearest to the student's code first."""

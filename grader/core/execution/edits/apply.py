@@ -60,7 +60,7 @@ class Applied:
         before, after = self.texts or _differing_lines(self.before, self.after)
         after = after.replace(NUMPY, "np").replace(COPY, "copy.deepcopy")
         # A constant does no work itself: that is in the functions that use it.
-        operations = _operations(self.function) if isinstance(self.function, FUNCTIONS) else 99
+        operations = operations_in(self.function) if isinstance(self.function, FUNCTIONS) else 99
         texts = before[:_SHOWN_LENGTH], after[:_SHOWN_LENGTH]
         return Change(self.line, self.kind, self.cause, *texts, operations)
 
@@ -185,7 +185,9 @@ def _differing_lines(before: ast.stmt, after: ast.stmt) -> tuple[str, str]:
     return first, second
 
 
-def _operations(function: ast.AST) -> int:
+def operations_in(function: ast.AST) -> int:
+    """How much work a function does. Handing back a constant or an argument is none."""
+
     def is_work(node: ast.AST) -> bool:
         if isinstance(node, ast.Call):
             return getattr(node.func, "attr", getattr(node.func, "id", "")) not in _IDLE_CALLS

@@ -264,7 +264,7 @@ def _other_constants(node: ast.Constant, scope: Scope) -> Iterator[Variant]:
                 yield Variant(f"{old} to {new}", distance, ast.Constant(new), audited=new in near)
         for name in ("e", "pi"):
             if math.isclose(old, getattr(math, name), rel_tol=0.01):
-                yield Variant(f"{NUMPY}.{name}", 1, cause="rounded")
+                yield Variant(f"{NUMPY}.{name}", 1)
         other_type = float(old) if type(old) is int else int(old) if math.isfinite(old) else old
         yield Variant("type of number", 2, ast.Constant(other_type))
         yield from (Variant(text, 3) for text in ("None", "[]", f"{NUMPY}.inf", f"-{NUMPY}.inf"))

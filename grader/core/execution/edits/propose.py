@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from itertools import islice
 
 from grader.core.execution import limits
-from grader.core.execution.edits.apply import Site, sites
+from grader.core.execution.edits.apply import Site, operations_in, sites
 from grader.core.execution.edits.scope import Kind, nearly
 from grader.core.execution.edits.syntax import repairs
 from grader.core.execution.messages import Candidate, Edit, Failure, SourceLine
@@ -43,7 +44,12 @@ def candidates(
     worth_editing = list(islice(_sites(compiled, step, lines), _MAX_SITES))
     if endless := [failure.place for failure in failures if failure.kind == "endless"]:
         worth_editing = _bearing_on_a_loop(worth_editing, endless[0])
+    does_work = cache(
+        lambda function: not isinstance(function, FUNCTIONS) or operations_in(function)
+    )
     for statement, site, has_run in worth_editing:
+        if not does_work(site.node if isinstance(site.node, FUNCTIONS) else site.function):
+            continue  # the judge would refuse such a mend
         for number, variant in enumerate(compiled.editor.variants(statement.node, site)):
             if variant.distance is not None and (has_run or variant.distance == 0):
                 line = statement.start[0], variant.line or site.node.lineno
@@ -151,8 +157,11 @@ def _any_in(statement: ast.stmt, lines: set[int]) -> bool:
 
 
 def _is_printed(site: Site, compiled: Compiled, file: int) -> bool:
-    """Whether the site is among the arguments of a print, where no edit can matter."""
-    match site.statement:
-        case ast.Expr(ast.Call(ast.Name())) if site.node is not site.statement:
-            return position(site.statement) in compiled.showing[file]
-    return False
+    """Whether the site is among the plain arguments of a print, where no edit can matter."""
+    statement = site.statement
+    if not isinstance(statement, ast.Expr) or site.node is statement:
+        return False
+    is_shown = (
+        position(statement) in compiled.showing[file] and root_name(statement.value) == "print"
+    )
+    return is_shown and sum(isinstance(node, ast.Call) for node in ast.walk(statement)) == 1

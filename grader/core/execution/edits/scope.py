@@ -125,6 +125,13 @@ class Globals:
         return list(dict.fromkeys([*stored, *(t.id for t in declared if isinstance(t, ast.Name))]))
 
     @cached_property
+    def members(self) -> list[str]:
+        """The attributes of `self` that are read, other than methods."""
+        read = (n for n in self._nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Load)
+        names = (node.attr for node in read if getattr(node.value, "id", "") == "self")
+        return [name for name in dict.fromkeys(names) if name not in self.methods][:20]
+
+    @cached_property
     def methods(self) -> list[str]:
         return [name[1:] for name in self.signatures if name.startswith(".")]
 

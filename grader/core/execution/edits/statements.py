@@ -8,6 +8,7 @@ from grader.core.execution.edits.expressions import NUMPY, operators_for, respel
 from grader.core.execution.edits.scope import Scope, Variant, nearly
 from grader.core.execution.source.guards import changed
 
+MISSING = "missing"  # starts the kind of an edit that adds a statement, and so changes no line
 _LOOPS = (ast.For, ast.While)
 _COMPOUND = (*_LOOPS, ast.If, ast.With)
 
@@ -19,6 +20,7 @@ def statement_variants(
     if isinstance(node, ast.FunctionDef):
         yield from _other_headers(node, scope)
         yield from _with_a_return(node, scope)
+        yield from _with_an_attribute(node, scope)
         return
     if isinstance(node, ast.ClassDef | ast.Import | ast.ImportFrom | ast.Pass):
         return
@@ -38,7 +40,11 @@ def statement_variants(
             if isinstance(later, ast.While):  # what the test reads has to be worked out again
                 again = [node, *following[:distance], changed(later, body=[*later.body, node])]
                 yield Variant(
-                    "again in loop", 2, again, line=later.body[-1].end_lineno, span=distance + 2
+                    f"{MISSING} repetition",
+                    2,
+                    again,
+                    line=later.body[-1].end_lineno,
+                    span=distance + 2,
                 )
             if isinstance(later, _LOOPS):
                 inside = changed(later, body=[node, *later.body])
@@ -149,14 +155,33 @@ def _with_a_return(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
     if not isinstance(node.body[-1], ast.Return):
         for new in _returns(scope):
             body = [*node.body, new]
-            yield Variant("add return", 2, changed(node, body=body), line=node.body[-1].end_lineno)
+            yield Variant(
+                f"{MISSING} return", 2, changed(node, body=body), line=node.body[-1].end_lineno
+            )
     for name in (*scope.undefined, *scope.variables[len(scope.parameters) :]):
         if name in scope.globals.constants:
             body = [_parsed(f"global {name}"), *node.body]
-            yield Variant("add global", 1, changed(node, body=body), line=_first_use(node, name))
+            yield Variant(
+                f"{MISSING} global", 1, changed(node, body=body), line=_first_use(node, name)
+            )
         for start in ("0", "[]"):
             body = [_parsed(f"{name} = {start}"), *node.body]
-            yield Variant("add start", 3, changed(node, body=body), line=_first_use(node, name))
+            yield Variant(
+                f"{MISSING} start", 3, changed(node, body=body), line=_first_use(node, name)
+            )
+
+
+def _with_an_attribute(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
+    """An `__init__` that sets what the methods read, and what it has left unset or to the class."""
+    if node.name != "__init__":
+        return
+    own = {part.attr for part in ast.walk(node) if isinstance(part, ast.Attribute)}
+    for name in scope.globals.members:
+        for value in (*scope.parameters[1:], "0", "[]") if name not in own else ():
+            body = [*node.body, _parsed(f"self.{name} = {value}")]
+            yield Variant(
+                f"{MISSING} self.{name}", 1, changed(node, body=body), line=node.end_lineno
+            )
 
 
 def _first_use(function: ast.FunctionDef, name: str) -> int | None:
@@ -173,7 +198,15 @@ def _other_headers(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
 
     for name in dict.fromkeys(["__init__", *whole.steps, *whole.spellings]):
         if name and name not in whole.functions and nearly(node.name, name):
-            yield respelt(node.name, name, changed(node, name=name), int(name != "__init__"), scope)
+            renamed: ast.stmt = changed(node, name=name)
+            if name in whole.steps:  # its callers may have either spelling
+                both = [renamed, _parsed(f"{node.name} = {name}")]
+                renamed = (
+                    ast.If(ast.Constant(True), both, [])
+                    if whole.spellings[node.name] > 1
+                    else renamed
+                )
+            yield respelt(node.name, name, renamed, int(name != "__init__"), scope)
     is_as_asked = node.name in whole.steps  # so more likely right than the function's body
     for a, b in combinations(range(len(parameters)), 2):
         swapped = list(parameters)
@@ -217,6 +250,9 @@ def _dedented(node: ast.For | ast.While | ast.If | ast.With) -> Iterator[Variant
         yield Variant(
             kind, min(len(moved), 2), [kept, *moved], line=getattr(moved[0], "lineno", None)
         )
+    for line in node.body if isinstance(node, ast.While) else ():
+        if isinstance(line, ast.Assign):  # what the test reads has to be worked out beforehand
+            yield Variant(f"{MISSING} start", 2, [line, node])
     for line in node.body[:3] if isinstance(node, _LOOPS) else ():
         if isinstance(line, ast.Assign) and len(node.body) > 1:
             without = changed(node, body=[other for other in node.body if other is not line])
@@ -270,12 +306,19 @@ def _with_a_statement(
     ends = isinstance(node.body[-1], ast.Break | ast.Continue | ast.Return | ast.If)
     for text, possible in options.items():
         new, last = _parsed(text), node.body[-1]
-        distance = (2 if text in likely else 3) if possible else None
+        is_stuck_count = text.endswith("+= 1") and text.split()[0] in fixed
+        distance = (1 if is_stuck_count else 2 if text in likely else 3) if possible else None
         yield Variant(
-            f"add {text}", distance, changed(node, body=[*node.body, new]), line=last.end_lineno
+            f"{MISSING} {text}",
+            distance,
+            changed(node, body=[*node.body, new]),
+            line=last.end_lineno,
         )
         if ends:
             body = [*node.body[:-1], new, last]
             yield Variant(
-                f"add {text}", distance and distance + 1, changed(node, body=body), line=last.lineno
+                f"{MISSING} {text}",
+                distance and distance + 1,
+                changed(node, body=body),
+                line=last.lineno,
             )

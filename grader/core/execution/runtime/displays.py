@@ -1,5 +1,6 @@
 """Stand-ins for the packages that draw plots, progress bars and colours. They show nothing."""
 
+import builtins
 import dis
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.core.execution.source.showing import DISPLAY_PACKAGES
+from grader.core.execution.source.showing import DISPLAY_PACKAGES, PROGRESS_PACKAGES
 
-_STARRED = (  # what `from ... import *` gives
-    "bar clear_output figure grid legend plot savefig scatter show subplots title tqdm trange "
-    "xlabel ylabel"
-)
-_PROGRESS_BARS = ("alive_it", "progressbar", "tqdm", "tqdm_notebook", "track")
+# What `from ... import *` gives.
+_STARRED = "bar figure grid legend plot savefig scatter show subplots title xlabel ylabel"
+_STARRED_BARS = "tqdm trange"
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "radd", "rsub", "rmul", "rtruediv", "neg")
 
 
@@ -63,18 +62,20 @@ NOTHING = _Nothing("nothing")
 class _ProgressBar(_Nothing):
     """Gives the items that it is wrapped around, and otherwise does nothing."""
 
-    def __init__(self, items: Iterable[Any] = ()) -> None:
-        super().__init__("progress")
-        self._items = items
+    def __init__(self, name: str = "progress", items: Iterable[Any] = ()) -> None:
+        super().__init__(name)
+        vars(self).update(items=items, trange=_counting_bar, tnrange=_counting_bar)
 
-    def __call__(self, iterable: Iterable[Any] = (), *args: Any, **kwargs: Any) -> Any:
-        return _ProgressBar(iterable)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(NOTHING, name)
+    def __call__(self, iterable: Any = (), *args: Any, **kwargs: Any) -> Any:
+        return _ProgressBar(items=iterable)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._items)
+        items: Iterable[Any] = vars(self)["items"]
+        return iter(items)
+
+
+def _counting_bar(*bounds: int, **options: Any) -> _ProgressBar:
+    return _ProgressBar(items=range(*bounds))
 
 
 class _Finder(MetaPathFinder, Loader):
@@ -85,17 +86,15 @@ class _Finder(MetaPathFinder, Loader):
         return ModuleSpec(name, self, is_package=True) if ours else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return _Nothing(spec.name)
+        is_bar = not PROGRESS_PACKAGES.isdisjoint(spec.name.split("."))
+        module = _ProgressBar(spec.name) if is_bar else _Nothing(spec.name)
+        vars(module)["__all__"] = (_STARRED_BARS if is_bar else _STARRED).split()
+        return module
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__all__"] = _STARRED.split()
-        vars(module).update(dict.fromkeys(_PROGRESS_BARS, _ProgressBar()))
-        vars(module).update(trange=_counting_bar, tnrange=_counting_bar)
-
-
-def _counting_bar(*bounds: int, **options: Any) -> _ProgressBar:
-    return _ProgressBar(range(*bounds))
+        pass
 
 
 def install() -> None:
     sys.meta_path.insert(0, _Finder())
+    vars(builtins).update(tqdm=_ProgressBar(), trange=_counting_bar)  # if the import is forgotten

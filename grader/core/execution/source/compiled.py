@@ -7,7 +7,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from types import CodeType
+from typing import Any
 
 from msgspec import structs
 
@@ -20,6 +22,7 @@ from grader.core.execution.source.showing import showing_positions
 
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
+_DEMO_LENGTH = 30
 _MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 
 
@@ -84,28 +87,46 @@ class Compiled:
         return {*self.source.steps, *(f.id for f in functions if isinstance(f, ast.Name))}
 
     @cached_property
-    def last_step_line(self) -> int:
-        return self._last_to_bind({*self.source.steps})
+    def demo_line(self) -> int:
+        """The last line of the main file that cannot be part of a demo, and so must always run."""
+        statements = self.files[0]
+        helpers = {s.node.name for s in statements if isinstance(s.node, DEFINITIONS)}
+        line = self._last_to_bind({*self.source.steps}, helpers & self.read_by_functions)
+        # A definition or a constant with nothing after it shows nothing off.
+        trailing = takewhile(lambda statement: not statement.acts, reversed(statements))
+        used = {*self.read_by_functions, *self.source.steps}
+        return max([line, *(s.start[1] for s in trailing if s.binds & used and not s.under_main)])
 
     @cached_property
     def last_needed_line(self) -> int:
-        """Where the main file has bound every name that its functions use. Below that is a demo.
+        """Where the main file has bound every name that its functions use.
 
-        The judge runs the demo too if a step fails without it.
+        The judge runs what is below that too, if a step fails without it.
         """
-        return self._last_to_bind({*self.source.steps, *self.read_by_functions})
+        return max(self.demo_line, self._last_to_bind(self.read_by_functions, set()))
 
-    def _last_to_bind(self, names: set[str]) -> int:
-        """The line of the last statement that defines one of `names`, or first assigns to it."""
-        last, bound = 0, set(vars(builtins))
-        for statement in self.files[0]:
-            defines = isinstance(statement.node, DEFINITIONS) and not statement.under_main
+    def _last_to_bind(self, names: set[str], redefined: set[str]) -> int:
+        """The line of the last statement that first binds one of `names`, or defines one again."""
+        last, bound = 0, dict[str, ast.stmt | None].fromkeys(vars(builtins))
+        for index, statement in enumerate(self.files[0]):
             starred = isinstance(statement.node, ast.ImportFrom) and not statement.binds
-            wanted = statement.binds & names
-            if starred or (wanted if defines else wanted - bound):
+            is_new = any(name not in bound for name in statement.binds & names)
+            name = getattr(statement.node, "name", "")
+            again = (name in names or name in redefined) and name in bound
+            if starred or is_new or (again and not self._serves_a_demo(index, bound[name])):
                 last = statement.start[1]
-            bound |= statement.binds
+            bound.update(dict.fromkeys(statement.binds, statement.node))
         return last
+
+    def _serves_a_demo(self, index: int, earlier: ast.stmt | None) -> bool:
+        """Whether a definition only reuses a name, for the sake of a demo that follows it."""
+        statement, following = self.files[0][index], self.files[0][index + 1 :][:_DEMO_LENGTH]
+        node: Any = statement.node
+        if statement.under_main:
+            return True
+        if node.name in self.source.steps and _parameter_count(node) == _parameter_count(earlier):
+            return False
+        return any(s.acts and node.name in _all_names(s.code) for s in following)
 
 
 class Compiler:
@@ -172,7 +193,7 @@ def _compiled(source: Source, texts: tuple[str, ...]) -> Compiled:
             Remark("earlier-cell-counts", node.name[:80], (file, line))
             for node, line in dropped.items()
         ]
-    showing = showing_positions(trees)
+    showing = showing_positions(trees, (module.name for module in source.modules))
     files = [
         [
             Statement(
@@ -248,3 +269,11 @@ def _nested_names(code: CodeType) -> set[str]:
 def _looked_up(code: CodeType) -> Iterator[str]:
     instructions = dis.get_instructions(code)
     return (step.argval for step in instructions if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+
+
+def _all_names(code: CodeType) -> set[str]:
+    return {*code.co_names, *_nested_names(code)}
+
+
+def _parameter_count(node: ast.stmt | None) -> int | None:
+    return len(node.args.args) if isinstance(node, FUNCTIONS) else None

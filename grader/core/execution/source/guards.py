@@ -7,7 +7,7 @@ import copy
 from collections.abc import Container, Iterator
 from functools import cache
 from types import CodeType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 # The built-in names through which compiled code reaches the runtime.
 ENTER_LOOP, SHOWING_FAILED, OR_NOTHING = "_enter_loop_", "_showing_failed_", "_or_nothing_"
@@ -52,20 +52,30 @@ def compile_guarded(
     return code
 
 
-def _guarded(node: ast.stmt, showing: Container[Position], quiet: bool) -> Iterator[ast.stmt]:
+def _guarded(
+    node: ast.stmt, showing: Container[Position], quiet: bool, caught: tuple[ast.expr, ...] = ()
+) -> Iterator[ast.stmt]:
+    """`caught` are the errors that the student's own `try` statements around `node` handle."""
     if isinstance(node, ast.stmt) and position(node) in showing:  # or an `except` or a `case`
-        yield _at(node, "pass") if quiet else _attempted(node)
+        yield _at(node, "pass") if quiet else _attempted(node, caught)
         return
     if not (blocks := [name for name in BLOCKS if getattr(node, name, None)]):
         yield node
         return
+    handlers = getattr(node, "handlers", ())
+    own = tuple(h.type or _at(h, "BaseException").value for h in handlers)
     fields = {
-        name: [new for inner in getattr(node, name) for new in _guarded(inner, showing, quiet)]
+        name: [
+            new
+            for inner in getattr(node, name)
+            for new in _guarded(inner, showing, quiet, caught + own * (name == "body"))
+        ]
         for name in blocks
     }
     node = changed(node, **fields)
     if isinstance(node, ast.With):
-        node.items = [_opened(i) if position(i.context_expr) in showing else i for i in node.items]
+        logs = () if caught else showing
+        node.items = [_opened(i) if position(i.context_expr) in logs else i for i in node.items]
     elif isinstance(node, ast.While | ast.For):
         counter = f"_round_{node.lineno}_"
         yield _at(node, f"{counter} = {ENTER_LOOP}({_is_unbounded(node)})")
@@ -73,14 +83,17 @@ def _guarded(node: ast.stmt, showing: Container[Position], quiet: bool) -> Itera
     yield node
 
 
-def _attempted(node: ast.stmt) -> ast.stmt:
-    guard = _at(node, f"try: pass\nexcept Exception: {SHOWING_FAILED}()")
-    return changed(guard, body=list(_guarded(node, (), False)))
+def _attempted(node: ast.stmt, caught: tuple[ast.expr, ...]) -> ast.stmt:
+    guard = _at(node, f"try: pass\nexcept Exception: raise\nexcept Exception: {SHOWING_FAILED}()")
+    pass_on, note = guard.handlers
+    handlers = [*(changed(pass_on, type=kind) for kind in caught), note]
+    attempt: ast.stmt = changed(guard, body=list(_guarded(node, (), False)), handlers=handlers)
+    return attempt
 
 
 def _opened(item: ast.withitem) -> ast.withitem:
     """`with open(log)` may have real work in it, which goes on even if there is no such file."""
-    call = copy.deepcopy(_at(item.context_expr, f"{OR_NOTHING}(lambda: 0)").value)  # type: ignore[attr-defined]
+    call = copy.deepcopy(_at(item.context_expr, f"{OR_NOTHING}(lambda: 0)").value)
     call.args[0].body = item.context_expr
     return changed(item, context_expr=call)
 
@@ -121,7 +134,7 @@ def statements_in(node: ast.AST, *, into_functions: bool = True) -> Iterator[ast
                 waiting += getattr(inner, block, ())[::-1]
 
 
-def _at(node: ast.stmt | ast.expr, text: str) -> ast.stmt:
+def _at(node: ast.stmt | ast.expr, text: str) -> Any:
     """The statement `text`, placed on the first line of `node`."""
     return _parsed(text, node.lineno)
 

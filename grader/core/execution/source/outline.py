@@ -12,7 +12,7 @@ _MAX_LISTED = 50
 
 
 def outline_of(compiled: Compiled) -> Outline:
-    below = [s for s in compiled.files[0] if s.start[1] >= compiled.last_step_line]
+    below = [s for s in compiled.files[0] if s.start[1] >= compiled.demo_line]
     return Outline(
         functions=_functions(compiled),
         unreadable=compiled.unreadable[:_MAX_LISTED],
@@ -26,7 +26,7 @@ def outline_of(compiled: Compiled) -> Outline:
 
 
 def _endings(below: list[Statement], compiled: Compiled) -> list[int]:
-    """The last step, the last statement, and those between that touch what a function reads."""
+    """Where a demo may begin, the last line, and those between that touch what functions read."""
     imports = (s for s in compiled.files[0] if isinstance(s.node, ast.Import | ast.ImportFrom))
     usual = {*compiled.source.steps, *vars(builtins)}.union(*(s.binds for s in imports))
     state = compiled.read_by_functions - usual

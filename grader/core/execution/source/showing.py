@@ -4,16 +4,18 @@ They still run. All that follows from being listed here is that an error in one 
 """
 
 import ast
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from grader.core.execution.source.guards import BLOCKS, FUNCTIONS, Position, position, statements_in
 
 # Never installed where a submission runs, so these have stand-ins that do nothing.
+PROGRESS_PACKAGES = {"alive_progress", "fastprogress", "progress", "progressbar", "tqdm"}
 DISPLAY_PACKAGES = {
-    "IPython", "PIL", "alive_progress", "colorama", "cv2", "icecream", "imageio", "ipywidgets",
-    "loguru", "matplotlib", "mpl_toolkits", "plotly", "prettytable", "progressbar", "rich",
-    "seaborn", "tabulate", "termcolor", "tqdm",
+    "IPython", "PIL", "colorama", "cv2", "icecream", "imageio", "ipywidgets", "loguru",
+    "matplotlib", "mpl_toolkits", "plotly", "prettytable", "pygame", "rich", "seaborn", "tabulate",
+    "termcolor", *PROGRESS_PACKAGES,
 }  # fmt: skip
 _PACKAGES = {*DISPLAY_PACKAGES, "logging", "pprint", "pylab", "tkinter", "turtle", "warnings"}
 # The usual names count even where their import has been forgotten.
@@ -28,20 +30,23 @@ _METHODS = {
 _COMPOUND = (ast.If, ast.For, ast.While, ast.With, ast.Try)
 _ASSIGNMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign)
 _HELPER_DEPTH = 3  # of the student's own functions that show by calling one another
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def showing_positions(files: list[list[ast.stmt]]) -> list[set[Position]]:
-    """For each file, the statements in its functions that only show, and the logs that it opens."""
+def showing_positions(files: list[list[ast.stmt]], modules: Iterable[str]) -> list[set[Position]]:
+    """For each file, the statements in its functions that only show, and the logs that it opens.
+
+    `modules` are the names under which the files can be imported.
+    """
     everything = [[inner for node in file for inner in statements_in(node)] for file in files]
     functions = [[node for node in file if isinstance(node, FUNCTIONS)] for file in everything]
-    survey = _Survey([node for file in everything for node in file])
+    finder = _Finder([node for file in everything for node in file], modules)
     for _ in range(_HELPER_DEPTH):
-        found = {function: survey.showing_in(function) for file in functions for function in file}
-        helpers = {function.name for function, shown in found.items() if _all(function.body, shown)}
-        helpers &= {function.name for function, shown in found.items() if shown}
-        if helpers <= survey.helpers:
+        found = {function: finder.showing_in(function) for file in functions for function in file}
+        helpers = {f.name for f, shown in found.items() if shown and _changes_nothing(f, shown)}
+        if helpers <= finder.helpers:
             break
-        survey.helpers |= helpers
+        finder.helpers |= helpers
     return [{position(node) for function in file for node in found[function]} for file in functions]
 
 
@@ -52,85 +57,166 @@ def root_name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-class _Survey:
-    def __init__(self, statements: list[ast.stmt]) -> None:
-        self.helpers: set[str] = set()  # the student's own functions that only show
-        self._own = {node.name for node in statements if isinstance(node, FUNCTIONS)}
-        self._roots = SHOWING_NAMES - self._own
+class _Finder:
+    def __init__(self, statements: list[ast.stmt], modules: Iterable[str]) -> None:
+        self.helpers: set[str] = set()  # the student's own functions that do nothing but show
+        functions = [node for node in statements if isinstance(node, FUNCTIONS)]
+        self._own = {function.name for function in functions}
+        self._displays = SHOWING_NAMES - self._own
+        # Whatever a call into a missing package is for, its result is not there to be used.
+        self._missing: set[str] = set()
+        at_hand = {"numpy", *sys.stdlib_module_names, *(m.partition(".")[0] for m in modules)}
         for node in statements:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for alias in node.names:
-                    package = (getattr(node, "module", None) or alias.name).partition(".")[0]
-                    if package in _PACKAGES:
-                        self._roots.add(alias.asname or alias.name.partition(".")[0])
-            elif isinstance(node, ast.Assign) and not node.col_offset and self._shows(node.value):
-                self._roots |= _names(node.targets)  # such as `log = logging.getLogger()`
+            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+                package = (getattr(node, "module", None) or alias.name).partition(".")[0]
+                name = alias.asname or alias.name.partition(".")[0]
+                if package in _PACKAGES:
+                    self._displays.add(name)
+                elif package not in at_hand:
+                    self._missing.add(name)
+        self._displays |= self._made_from([node for node in statements if not node.col_offset])
+        self._logs = self._never_read(functions, {_key(t) for n in statements for t in _targets(n)})
+
+    def _made_from(self, statements: list[ast.stmt]) -> set[str]:
+        """Variables like `ax` in `ax = plt.gca()`, whose methods show things in their turn."""
+        found: set[str] = set()
+        for node in statements:
+            if isinstance(node, ast.Assign) and not self._is_own(node.value):
+                root = root_name(node.value)
+                if root in found or root in self._missing or self._shows(node.value):
+                    found |= _bound_by(node)
+        return found
+
+    def _never_read(self, functions: list[_Function], stored: set[str]) -> set[str]:
+        """Which of the `stored` globals and attributes functions only set and call methods of."""
+        uses = [(f, node) for f in functions for node in statements_in(f, into_functions=False)]
+        fed = {node: receiver for _, node in uses if (receiver := _receiver(node))}
+        candidates = {
+            _key(fed[node])
+            for function, node in uses
+            if node in fed and _key(fed[node]) not in _locals(function)
+        }
+        candidates &= stored
+        if not candidates:
+            return set()
+        for function, node in uses:
+            if node is not function and not self._shows(getattr(node, "value", None)):
+                parts = (part for own in _own_parts(node) for part in ast.walk(own))
+                loads = (p for p in parts if type(getattr(p, "ctx", None)) is ast.Load)
+                candidates -= {_key(part) for part in loads if part is not fed.get(node)}
+        return candidates
+
+    def _is_own(self, node: ast.AST | None) -> bool:
+        return isinstance(node, ast.Call) and _key(node.func).lstrip(".") in self._own
 
     def _shows(self, node: ast.AST | None) -> bool:
         if not isinstance(node, ast.Call):
             return False
-        name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+        name = _key(node.func).lstrip(".")
         if name == "open":
             options = [*node.args, *(keyword.value for keyword in node.keywords)]
-            return any(
-                str(getattr(item, "value", "")).strip("bt+") in ("w", "a", "x") for item in options
-            )
-        if root_name(node) in self._roots:
+            modes = (str(getattr(option, "value", "")).strip("bt+") for option in options)
+            return any(mode in ("w", "a", "x") for mode in modes)
+        if root_name(node) in self._displays:
             return True
-        return name in (self.helpers if name in self._own else _METHODS)
+        if name == "close" and isinstance(opened := getattr(node.func, "value", None), ast.Call):
+            return self._shows(opened)
+        return name in _METHODS and name not in self._own
 
-    def showing_in(
-        self, function: ast.FunctionDef | ast.AsyncFunctionDef
-    ) -> set[ast.stmt | ast.expr]:
+    def _is_showing_call(self, node: ast.stmt, handles: set[str]) -> bool:
+        if not (isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call)):
+            return False
+        if self._is_own(call) and root_name(call) not in self._displays:
+            return _key(call.func).lstrip(".") in self.helpers
+        receiver, root = _receiver(node), root_name(call)
+        is_log = receiver is not None and _key(receiver) in self._logs
+        return is_log or root in handles or root in self._missing or self._shows(call)
+
+    def _opens(self, node: ast.stmt) -> bool:
+        """Whether a statement makes a figure, a log file or the like, and keeps it."""
+        if not isinstance(node, ast.Assign):
+            return False
+        kept_as_log = _key(node.targets[0]) in self._logs and root_name(node.value) in self._missing
+        return kept_as_log or self._shows(node.value)
+
+    def showing_in(self, function: _Function) -> set[ast.stmt | ast.expr]:
         """The calls that show, what only prepares for them, and blocks with nothing else."""
         body = list(statements_in(function, into_functions=False))[1:]
-        calls = {node for node in body if isinstance(node, ast.Expr) and self._shows(node.value)}
-        handles = {n for n in body if isinstance(n, ast.Assign) and self._shows(n.value)}
+        handles = self._made_from(body)
+        calls = {n for n in body if self._is_showing_call(n, handles) or self._opens(n)}
         items = [item for node in body if isinstance(node, ast.With) for item in node.items]
-        logs = [item for item in items if self._shows(item.context_expr)]
-        if not (calls or handles or logs):
+        logs = {item.context_expr for item in items if self._shows(item.context_expr)}
+        if not (calls or logs):
             return set()
-
+        reads = {node: _names(_own_parts(node)) for node in body}
+        local = set[str]().union(*map(_bound_by, body)) - _parameters(function) - _declared(body)
         setters: dict[str, list[ast.stmt]] = defaultdict(list)
         for node in body:
-            for name in _changed_by(node) if node not in calls else ():
-                setters[name].append(node)
-        outside = {
-            argument.arg for argument in ast.walk(function.args) if type(argument) is ast.arg
-        }
-        outside |= {
-            name for n in body if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names
-        }
-        log_names = _names(item.optional_vars for item in logs if item.optional_vars)
-        local = log_names.union(*(_bound_by(node) for node in body)) - outside
-        reads = {node: _names(_own_parts(node)) for node in body}
+            if node not in calls and _changed_by(node) <= local:
+                for name in _changed_by(node):
+                    setters[name].append(node)
 
         # Start from all that the calls use, then take back whatever other statements use too.
-        shown: set[ast.stmt] = {*calls}
-        wanted = log_names.union(*(reads[node] for node in (*calls, *handles))) & local
-        waiting = list(wanted)
+        shown, waiting = {*calls}, list(calls)
         while waiting:
-            for node in setters[waiting.pop()]:
-                if _changed_by(node) <= local:
-                    shown.add(node)
-                    waiting += (new := reads[node] & local - wanted)
-                    wanted |= new
+            found = {node for name in reads[waiting.pop()] for node in setters[name]} - shown
+            shown |= found
+            waiting += found
         while True:
-            blocks: set[ast.stmt] = set()
-            for node in reversed(body):
-                if isinstance(node, _COMPOUND) and _all(_children(node), shown, blocks):
-                    blocks |= (
-                        {node} if any(c in shown or c in blocks for c in _children(node)) else set()
-                    )
-            used = set[str]().union(*(reads[n] for n in body if n not in shown and n not in blocks))
-            needed = {node for name in used for node in setters.get(name, ())} & shown
-            if not needed:
-                return {*shown, *blocks, *(item.context_expr for item in logs)}
+            whole = _with_blocks(shown, body)
+            used = set[str]().union(*(reads[node] for node in body if node not in whole))
+            if not (needed := {node for name in used for node in setters[name]} & shown):
+                return {*whole, *logs}
             shown -= needed
 
 
-def _all(nodes: Iterable[ast.stmt], *sets: set[ast.stmt] | set[ast.stmt | ast.expr]) -> bool:
-    return all(_is_idle(node) or any(node in group for group in sets) for node in nodes)
+def _with_blocks(shown: set[ast.stmt], body: list[ast.stmt]) -> set[ast.stmt]:
+    """Adds each loop, branch or `with` that has nothing else in it."""
+    whole = set(shown)
+    for node in reversed(body):
+        inside = [child for child in _children(node) if not _is_idle(child)]
+        if isinstance(node, _COMPOUND) and inside and whole.issuperset(inside):
+            whole.add(node)
+    return whole
+
+
+def _changes_nothing(function: _Function, shown: set[ast.stmt | ast.expr]) -> bool:
+    """Whether all that a function does, if its result is not used, is to show."""
+    body = list(statements_in(function, into_functions=False))[1:]
+    return not _declared(body) and all(
+        node in shown
+        or _is_idle(node)
+        or isinstance(node, (*_COMPOUND, ast.Return, ast.Break, ast.Continue))
+        or (isinstance(node, ast.Assign) and len(_bound_by(node)) == len(_targets(node)))
+        for node in body
+    )
+
+
+def _key(node: ast.AST) -> str:
+    """A variable's name, or an attribute's with a dot in front."""
+    return f".{node.attr}" if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def _receiver(node: ast.stmt) -> ast.expr | None:
+    """`a.b` in the statement `a.b.method(...)`."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Attribute() | ast.Name() as receiver))):
+            return receiver
+    return None
+
+
+def _parameters(function: _Function) -> set[str]:
+    return {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+
+
+def _declared(body: list[ast.stmt]) -> set[str]:
+    return {name for n in body if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names}
+
+
+def _locals(function: _Function) -> set[str]:
+    body = list(statements_in(function))
+    targets = _names(node.target for node in body if isinstance(node, ast.For))
+    return _parameters(function).union(targets, *map(_bound_by, body)) - _declared(body)
 
 
 def _is_idle(node: ast.stmt) -> bool:
