@@ -45,7 +45,12 @@ def best_survey(runner: Runner, outline: Outline, bank: Bank) -> Survey:
     The quickest way comes first, since no other can improve on a pass.
     """
     best = survey(runner, bank, bank.assignment.steps)
-    if best.failing and outline.runs_code and (other := _better_ending(best, outline, bank)):
+    started = [trial for trial in best.failing if not _is_left_out(trial)]
+    if (
+        started
+        and outline.runs_code
+        and (other := _better_ending(best.runner, started, outline, bank))
+    ):
         longer = survey(other, bank, bank.assignment.steps)
         best = longer if len(longer.passing) >= len(best.passing) else best
     overran = [trial for trial in best.failing if any(f.kind != "recursion" for f in _fatal(trial))]
@@ -58,17 +63,23 @@ def best_survey(runner: Runner, outline: Outline, bank: Bank) -> Survey:
     return best
 
 
+def _is_left_out(trial: Trial) -> bool:
+    """Whether a step is plainly unwritten, so that no demo need be run for its sake."""
+    kind = trial.obstacle and trial.obstacle.kind
+    return kind == "stub" or (kind == "undefined" and trial.step.bonus)
+
+
 def _fatal(trial: Trial) -> list[Failure]:
     last = (replies[-1] for replies in trial.replies.values())
     return [reply.failure for reply in last if reply.failure and reply.fatal]
 
 
-def _better_ending(first: Survey, outline: Outline, bank: Bank) -> Runner | None:
+def _better_ending(
+    first: Runner, trials: list[Trial], outline: Outline, bank: Bank
+) -> Runner | None:
     """A longer or shorter run of the top level, if that changes how the failing steps behave."""
     # Calls that hang go last, because they end a request.
-    failing = [
-        (trial.step, trial.smallest()) for trial in sorted(first.failing, key=lambda t: t.hung)
-    ]
+    failing = [(trial.step, trial.smallest()) for trial in sorted(trials, key=lambda t: t.hung)]
     batches = [bank.contents.steps[step.name].batches[case.check.cases] for step, case in failing]
     requests = [
         Calls(step.name, batch.calls_of(case.index or 0), patience="brief")
@@ -87,10 +98,10 @@ def _better_ending(first: Survey, outline: Outline, bank: Bank) -> Runner | None
 
     # The first few, where a file may still be setting itself up, and the last.
     endings = [*outline.endings[:-1][:_ENDINGS_TRIED], max(outline.endings, default=1)]
-    whole = first.runner.loading(last_line=endings[-1], patient=True)
-    cut = [first.runner.loading(last_line=line) for line in endings[:-1]]
-    options = [(runner, replies_of(runner)) for runner in (first.runner, *cut, whole)]
+    whole = first.loading(last_line=endings[-1], patient=True)
+    cut = [first.loading(last_line=line) for line in endings[:-1]]
+    options = [(runner, replies_of(runner)) for runner in (first, *cut, whole)]
     as_python_would = repr(options[-1][1])
     # Among equals, behave as the whole file does; and do so as cheaply as possible.
     best, _ = max(options, key=lambda pair: (merit(pair[1]), repr(pair[1]) == as_python_would))
-    return None if best is first.runner else best
+    return None if best is first else best

@@ -245,7 +245,9 @@ def test_nothing_else_in_the_checkout_counts(bundle, checkout, tmp_path, code):
     names = ["grader", "numpy", "pip", "json", "sitecustomize", "tempfile"]
     planted = {f"{name}.py": "raise SystemExit(9)" for name in names}
     result = classroom50(bundle, checkout, planted | {"tiny.py": code})
-    assert (result.returncode, score_in(checkout)) == (0, 85), result.stderr
+    assert (result.returncode, score_in(checkout)) == (0, 85 if code == WRONG else 40), (
+        result.stderr
+    )
     assert [name for name, _, _ in commands(result)] == ["error"]
     assert bystander.read_text() == "untouched"
 

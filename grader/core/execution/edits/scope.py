@@ -160,6 +160,7 @@ class Scope:
         self.variables = [
             n for n in dict.fromkeys([*self.parameters, *stored]) if n not in ("self", "_")
         ]
+        self.locals = [name for name in self.variables if name not in self.parameters]
         self.read = Counter(name.id for name in names if type(name.ctx) is ast.Load)
         self.unused = [name for name in self.variables if name not in self.read]
         self.undefined = [name for name in self.read if not self.defines(name)]

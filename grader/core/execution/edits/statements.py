@@ -145,7 +145,7 @@ def _returns(scope: Scope, *, pairs: bool = True) -> Iterator[ast.stmt]:
         yield _parsed(f"return {text}")
     for name in scope.parameters:
         yield _parsed(f"return len({name})")
-    for name in scope.variables[len(scope.parameters) :]:
+    for name in scope.locals:
         yield _parsed(f"return {NUMPY}.array({name})")
     for first, second in permutations(names, 2) if pairs else ():
         yield _parsed(f"return {first}, {second}")
@@ -158,7 +158,7 @@ def _with_a_return(node: ast.FunctionDef, scope: Scope) -> Iterator[Variant]:
             yield Variant(
                 f"{MISSING} return", 2, changed(node, body=body), line=node.body[-1].end_lineno
             )
-    for name in (*scope.undefined, *scope.variables[len(scope.parameters) :]):
+    for name in (*scope.undefined, *scope.locals):
         if name in scope.globals.constants:
             body = [_parsed(f"global {name}"), *node.body]
             yield Variant(
@@ -284,7 +284,7 @@ def _with_a_statement(
 ) -> Iterator[Variant]:
     """A forgotten line at the end of a block: a count, a break, or a value kept for next time."""
     options: dict[str, bool] = {"break": isinstance(node, ast.If)}
-    own = scope.variables[len(scope.parameters) :]
+    own = scope.locals
     members = [f"self.{name}" for name in scope.globals.attributes[:6]] * scope.has_self
     options |= {f"{name} += 1": "whole" in scope.kinds_of(name) for name in (*own, *members)}
     for target, value in permutations(scope.variables[-10:], 2):

@@ -115,7 +115,8 @@ class Compiled:
             again = (name in names or name in redefined) and name in bound
             if starred or is_new or (again and not self._serves_a_demo(index, bound[name])):
                 last = statement.start[1]
-            bound.update(dict.fromkeys(statement.binds, statement.node))
+            if not is_stub(statement.node):
+                bound.update(dict.fromkeys(statement.binds, statement.node))
         return last
 
     def _serves_a_demo(self, index: int, earlier: ast.stmt | None) -> bool:
