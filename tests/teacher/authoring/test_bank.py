@@ -93,3 +93,12 @@ def test_every_check_has_its_hundred_examples(assignment):
     assert counts.pop(("correction", "agrees_on_outcomes"), 8) == 8  # all that there are
     assert min(counts.values()) >= 100
     assert sum(counts.values()) >= 2000
+
+
+def test_a_bank_gives_examples_with_each_mistakes_answer():
+    examples = list(cached_bank(find(str(TINY))).examples("total"))
+    assert len(examples) == 100
+    for arguments, answer, wrong in examples:
+        values = arguments.values
+        assert answer == values.sum()
+        assert wrong == [("last-left-out", values[:-1].sum())] * bool(values[-1])
