@@ -202,3 +202,13 @@ def test_only_the_instructor_sees_the_edit(tmp_path):
     assert telling == {"index.html"}
     page = next((tmp_path / "out" / "feedback").iterdir()).read_text("utf-8")
     assert "<mark>    return [3 * value for value in values]</mark>" in page
+
+
+def test_a_step_may_import_a_helper_that_has_a_demo(tmp_path):
+    (tmp_path / "work.py").write_text(
+        SUMS.replace("return sum(values)", "import sums\n    return sums.add(values)")
+    )
+    (tmp_path / "sums.py").write_text(
+        "import math\ndef add(v): return math.fsum(v)\nprint(add([input()]))"
+    )
+    assert neurograde("check", tmp_path / "work.py", "-a", TINY).returncode == 0

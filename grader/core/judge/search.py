@@ -33,6 +33,7 @@ _SHARE_WITHOUT_PROGRESS = (
 _EFFORT_OF_A_CANDIDATE = 1000  # a case this long takes about as long to run as an edit to compile
 _PRICE_OF_A_HANG = 300
 _MAX_EDITS = 3
+_MAX_RIVALS = 3  # their lines are shown, and a worker could spell out secrets in many
 _UNCERTAIN_DISTANCE = 2  # from here on, a slightly larger edit of another line is as likely
 _MAX_LOST_WORKERS = 4
 _AT_A_TIME = 150
@@ -154,7 +155,7 @@ class Search:
             rivals = [
                 c.line for c in verified if c is not candidate and merits[c] == merits[candidate]
             ]
-            yield Mend((*attempt.edits, candidate.edit), tuple(rivals))
+            yield Mend((*attempt.edits, candidate.edit), tuple(rivals[:_MAX_RIVALS]))
 
     def _others_passing(self, runner: Runner) -> int:
         steps = self._bank.assignment.steps.values()

@@ -9,7 +9,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from grader.core.execution.messages import Failure, Loading, SourceLine
-from grader.core.execution.runtime.failures import error_text, failure_of
+from grader.core.execution.runtime.failures import InputAsked, error_text, failure_of
 from grader.core.execution.runtime.loops import LoopCounter
 from grader.core.execution.runtime.substitute import reference_functions, stand_in
 from grader.core.execution.source.compiled import Compiled, Statement
@@ -42,7 +42,9 @@ class Loaded(MetaPathFinder, Loader):
             sys.modules.pop(name, None)
         sys.meta_path[:] = [self, *(old for old in sys.meta_path if type(old) is not Loaded)]
         self.module = sys.modules["__main__"] = sys.modules[names[0]] = ModuleType("__main__")
+        self._is_loading = True
         self._run_file(0, vars(self.module))
+        self._is_loading = False
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -84,6 +86,12 @@ class Loaded(MetaPathFinder, Loader):
                     names[name] = earlier
 
     def _attempt(self, statement: Statement, names: dict[str, Any]) -> Failure | None:
+        if not self._is_loading:  # a step imports a helper, under that call's own limits
+            try:
+                exec(statement.code, names)
+            except (Exception, SystemExit, InputAsked) as error:
+                return self.cause_of(error)
+            return None
         self._announce(statement.start)
         self._loops.begin_statement(patient=self._loading.patient)
         go_round, failure, outer_tracer = self._loops.enter(False), None, sys.gettrace()
