@@ -11,7 +11,7 @@ from keyword import iskeyword
 
 from grader.assignment import Step
 from grader.core.bank.model import Bank
-from grader.core.execution.edits.statements import MISSING
+from grader.core.execution.edits.variant import MISSING
 from grader.core.execution.messages import ENDS_THE_WORKER, Change, Outline, SourceLine
 from grader.core.judge import carry
 from grader.core.judge.diagnose import diagnose, diagnose_obstacle, has_right_numbers, with_cause

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from grader.core.execution.edits.expressions import COPY, NUMPY, expression_variants
-from grader.core.execution.edits.scope import Globals, Kind, Scope, Variant
+from grader.core.execution.edits.expressions import expression_variants
+from grader.core.execution.edits.scope import Globals, Kind, Scope
 from grader.core.execution.edits.statements import statement_variants
+from grader.core.execution.edits.variant import COPY, NUMPY, Variant
 from grader.core.execution.messages import Change, Edit, SourceLine
 from grader.core.execution.source.guards import FUNCTIONS, changed
 

@@ -1,23 +1,15 @@
-"""What an expression could have been meant to be.
-
-A distance of 0 corrects a name that does not exist, 1 changes one word or sign, 2 adds or removes
-a little, and 3 is a longer shot.
-"""
+"""What an expression could have been meant to be."""
 
 import ast
-import builtins
 import math
 from collections.abc import Iterator
-from functools import cache
 from itertools import combinations
 
-import numpy as np
-
-from grader.core.execution.edits.scope import NUMBER, Scope, Variant, look_alike, nearly
+from grader.core.execution.edits.additions import combined, other_terms, wrapped
+from grader.core.execution.edits.names import other_attributes, other_names
+from grader.core.execution.edits.scope import Scope
+from grader.core.execution.edits.variant import NUMPY, Variant, if_possible
 from grader.core.execution.source.guards import changed
-
-# Built-in names for edits to use, whatever the student has imported or overwritten.
-NUMPY, COPY = "_np_", "_deepcopy_"
 
 # For each operator, those that an audit tries in its place, and then the other likely ones.
 OPERATORS: dict[type, tuple[list[type], list[type]]] = {
@@ -45,23 +37,6 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.In: ([], [ast.NotIn]),
     ast.NotIn: ([], [ast.In]),
 }
-_AUDITED_METHODS = {
-    "max": ["min", "mean", "sum"], "min": ["max"], "sum": ["mean"], "mean": ["sum"],
-    "all": ["any"], "any": ["all"], "add": ["subtract"], "subtract": ["add"], "multiply": ["add"],
-    "ones": ["zeros"], "abs": ["positive"], "negative": ["positive"], "uniform": ["normal"],
-}  # fmt: skip
-_MISTAKEN_FOR_ONE_ANOTHER = [
-    family.split()
-    for family in (
-        "max min sum mean len", "all any", "argmax argmin max", "maximum minimum max", "int float",
-        "zeros ones empty", "zeros_like ones_like", "dot outer multiply inner add subtract",
-        "hstack vstack column_stack concatenate", "append extend", "pop remove", "index count",
-        "uniform normal randint integers", "exp log exp2 expm1", "floor ceil",
-        "sorted reversed list", "sort reverse", "array asarray", "shape size", "range enumerate",
-        "list set", "c_ r_",
-        "float64 float32 float16 int64", "sum cumsum prod", "abs sign", "tanh tan",
-    )
-]  # fmt: skip
 _ROUNDING = {"around", "ceil", "floor", "rint", "round", "trunc"}
 
 
@@ -76,9 +51,9 @@ def expression_variants(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterat
     is_called = getattr(parent, "func", None) is node
     match node:
         case ast.Name():
-            yield from _other_names(node, parent, scope)
+            yield from other_names(node, parent, scope)
         case ast.Attribute():
-            yield from _other_attributes(node, scope, is_called=is_called)
+            yield from other_attributes(node, scope, is_called=is_called)
         case ast.Constant():
             yield from _other_constants(node, scope)
         case ast.Call():
@@ -89,11 +64,11 @@ def expression_variants(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterat
             yield from _other_shapes(node, scope)
     is_read = type(getattr(node, "ctx", ast.Load())) is ast.Load
     if is_read and not is_called and not isinstance(parent, ast.Attribute | ast.UnaryOp):
-        yield from _other_terms(node, parent, scope)
+        yield from other_terms(node, parent, scope)
     is_value = not isinstance(node, ast.Constant | ast.Slice | ast.Starred | ast.Lambda)
     if is_read and is_value and not (is_called or isinstance(parent, ast.Expr)):
-        yield from _wrapped(node, parent, scope)
-        yield from _combined(node, parent, scope)
+        yield from wrapped(node, parent, scope)
+        yield from combined(node, parent, scope)
     elif isinstance(node, ast.Name | ast.Subscript) and isinstance(
         parent, ast.Assign | ast.AugAssign
     ):
@@ -101,155 +76,9 @@ def expression_variants(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterat
             item = ast.Subscript(
                 changed(node, ctx=ast.Load()), ast.Name(index, ast.Load()), ast.Store()
             )
-            yield Variant("set an item", _if(fits and "sequence" in scope.kinds(node), 2), item)
-
-
-def _if(possible: object, distance: int) -> int | None:
-    return distance if possible else None
-
-
-def respelt(old: str, new: str, node: ast.AST, distance: int | None, scope: Scope) -> Variant:
-    """`node`, which has the name `new` in the place of `old`."""
-    if look_alike(old, new):
-        return Variant("spelling", int(_oddness(old) < _oddness(new)), node, "look-alike-letter")
-    spellings = scope.globals.spellings
-    if spellings[old] <= 1 and spellings[new] > spellings[old] and nearly(old, new):
-        distance = 0
-    return Variant(f"{old} to {new}", distance, node)
-
-
-def _oddness(name: str) -> int:
-    """0 for a Latin name, 1 for one in another alphabet, and 2 for a mixture."""
-    return 0 if name.isascii() else len({letter.isascii() for letter in name if letter.isalpha()})
-
-
-def _relatives(name: str) -> list[str]:
-    families = (family for family in _MISTAKEN_FOR_ONE_ANOTHER if name in family)
-    related = [*_AUDITED_METHODS.get(name, []), *(other for family in families for other in family)]
-    return [other for other in dict.fromkeys(related) if other != name]
-
-
-def _other_names(node: ast.Name, parent: ast.AST, scope: Scope) -> Iterator[Variant]:
-    old, whole, is_called = node.id, scope.globals, getattr(parent, "func", None) is node
-    options: dict[str, int | None] = {}
-    if type(node.ctx) is not ast.Load:
-        is_lost = old in scope.unused or old == "_"
-        options = {
-            n: 1 + isinstance(parent, ast.For) if is_lost else _if(_compatible(old, n, scope), 2)
-            for n in scope.variables
-        }
-        options |= dict.fromkeys(scope.undefined, 1)
-    elif not scope.defines(old):
-        known = [*whole.names, *vars(builtins)]
-        options = {name: 0 for name in known if name[0] != "_" and nearly(old, name)}
-        options |= dict.fromkeys([*scope.variables, *whole.constants[:20]], 0)
-        options |= dict.fromkeys([*whole.functions][:30] if is_called else [], 0)
-        options |= dict.fromkeys([NUMPY] if old in ("np", "numpy", "math") else [], 0)
-        options |= {"True": 0, "False": 0, "None": 0}
-    elif is_called:
-        count = len(whole.signatures.get(old, "?"))
-        options = {name: 1 for name in _relatives(old) if hasattr(builtins, name)}
-        if old in whole.functions or old in scope.variables:
-            alike = [name for name in whole.functions if len(whole.signatures[name]) == count]
-            options |= dict.fromkeys(alike[:10], 2)
-        options |= {
-            name: _if(fits and scope.kinds_of(name) == {"function"}, 1)
-            for name, fits in scope.of_kind("function").items()
-        }
-    elif old not in whole.imported and old != "self":
-        # To take away a variable's only use is to undo the student's work, not to correct it.
-        usual = (
-            2
-            if scope.read[old] == 1 and old not in scope.parameters and old in scope.variables
-            else 1
-        )
-        options = {
-            name: _if(_compatible(old, name, scope), 1 if name in scope.unused else usual)
-            for name in scope.variables
-        }
-        operands = (parent.left, parent.right) if isinstance(parent, ast.BinOp) else ()
-        options |= {other.id: 3 for other in operands if isinstance(other, ast.Name)}  # `a + a`
-        options |= {name: 2 for name in whole.constants[:10] if name.isupper()}
-        options |= {
-            name: 1
-            for name in _relatives(old)
-            if hasattr(builtins, name) and old not in scope.variables
-        }
-    for name, distance in options.items():
-        if name in ("True", "False", "None"):
-            yield Variant(name, _if(nearly(old, name) or old == "null", 0))
-        elif name != old:
-            yield respelt(old, name, changed(node, id=name), distance, scope)
-    if type(node.ctx) is ast.Load and hasattr(np, old) and (is_called or not scope.defines(old)):
-        if whole.imported.get(old) == "math":
-            yield Variant(f"{NUMPY}.{old}", 1, cause="math-on-array")
-        elif old not in whole.functions and old not in scope.variables:
-            yield Variant(f"{NUMPY}.{old}", int(scope.defines(old)))
-    if scope.has_self and old != "self":
-        for name in (*whole.attributes, *whole.methods) if not is_called else whole.methods:
-            member = ast.Attribute(ast.Name("self", ast.Load()), name, node.ctx)
-            yield Variant("add self", 1 if name == old else 3, member)
-        if old in scope.variables and old not in whole.attributes and type(node.ctx) is ast.Store:
-            yield Variant("add self", 1, ast.Attribute(ast.Name("self", ast.Load()), old, node.ctx))
-    if type(node.ctx) is ast.Load and not is_called:
-        for constant in ("0", "1", "-1"):
-            yield Variant(constant, _if(scope.kinds(node) & NUMBER, 3))
-
-
-def _compatible(first: str, second: str, scope: Scope) -> bool:
-    """Whether one variable could be taken for the other."""
-    one, other = scope.kinds_of(first), scope.kinds_of(second)
-    numbers = one & NUMBER and other & NUMBER
-    return bool(
-        one & other
-        or numbers
-        or second in scope.unused
-        or nearly(first, second)
-        or first in second
-        or second in first
-    )
-
-
-@cache
-def _library_names() -> list[str]:
-    owners = (np, np.ndarray, np.random.Generator, math, list, dict, set)
-    return sorted({name for owner in owners for name in dir(owner) if name[0] != "_"})
-
-
-def _other_attributes(node: ast.Attribute, scope: Scope, *, is_called: bool) -> Iterator[Variant]:
-    old, whole = node.attr, scope.globals
-    owner = getattr(node.value, "id", "")
-    is_own = old in whole.attributes or old in whole.methods
-    options: dict[str, int] = {}
-    if is_own or owner == "self" or old not in _library_names():
-        members = [*whole.methods, *whole.attributes] if is_called else whole.attributes
-        options = dict.fromkeys(members[:20], int(is_own))
-        options |= {name: 1 for name in whole.spellings if name and nearly(old, name)}
-    if not is_own and old not in _library_names():
-        options |= {
-            name: 0 for name in _library_names() if name[0] == old[0].lower() and nearly(old, name)
-        }
-        options |= {"append": 0} if old in ("push", "add") else {}
-    for name, distance in options.items():
-        if name != old:
-            yield respelt(old, name, changed(node, attr=name), distance, scope)
-    for name in _relatives(old):
-        audited = name in _AUDITED_METHODS.get(old, ())
-        yield Variant(f"{old} to {name}", 1, changed(node, attr=name), audited=audited)
-    if whole.imported.get(owner) == "math":
-        yield Variant(f"{NUMPY}.{old}", 1, cause="math-on-array")
-    if owner == "random" or getattr(node.value, "attr", "") == "random":
-        for name in scope.parameters:
-            yield Variant(f"{name}.{old}", _if(name in scope.unused, 1))
-    if owner == "self":
-        for name in scope.variables:
-            yield Variant("drop self", 1 if name == old else 3, ast.Name(name, node.ctx))
-    if type(node.ctx) is ast.Load and not is_called and owner not in whole.imported:
-        yield Variant("drop attribute", 2, node.value)
-        yield Variant("__()", 1)
-        yield from (
-            Variant(f"__({name})", _if(old in whole.methods, 1)) for name in scope.variables
-        )
+            yield Variant(
+                "set an item", if_possible(fits and "sequence" in scope.kinds(node), 2), item
+            )
 
 
 def _other_constants(node: ast.Constant, scope: Scope) -> Iterator[Variant]:
@@ -275,10 +104,11 @@ def _other_constants(node: ast.Constant, scope: Scope) -> Iterator[Variant]:
             yield Variant(old.lstrip("0") or "0", 1)
         return
     for name, fits in scope.of_kind("whole", "real").items():
-        yield Variant(name, 1 if name in scope.unused else _if(fits, 2))
+        yield Variant(name, 1 if name in scope.unused else if_possible(fits, 2))
     for name, fits in scope.of_kind("sequence").items():
         yield from (
-            Variant(text, _if(fits, 3)) for text in (f"{name}[0]", f"{name}[1]", f"len({name})")
+            Variant(text, if_possible(fits, 3))
+            for text in (f"{name}[0]", f"{name}[1]", f"len({name})")
         )
 
 
@@ -314,7 +144,7 @@ def _other_calls(node: ast.Call, scope: Scope) -> Iterator[Variant]:
         item = ast.Subscript(node.func, arguments[0], ast.Load())
         yield Variant(
             "square brackets",
-            _if(name in scope.variables or name in scope.globals.attributes, 1),
+            if_possible(name in scope.variables or name in scope.globals.attributes, 1),
             item,
         )
     yield from _with_another_argument(node, name, scope)
@@ -351,7 +181,7 @@ def _with_another_argument(node: ast.Call, name: str, scope: Scope) -> Iterator[
             new = inserted(given, ast.Name(variable, ast.Load()))
             yield Variant(
                 "add argument",
-                2 if variable in scope.unused else _if(name in ("uniform", "zip"), 3),
+                2 if variable in scope.unused else if_possible(name in ("uniform", "zip"), 3),
                 new,
             )
     elif given + len(node.keywords) < len(wanted):
@@ -425,7 +255,9 @@ def _other_shapes(node: ast.expr, scope: Scope) -> Iterator[Variant]:
                 second = changed(first, comparators=[values[-1]], ops=first.ops[:1])
                 is_bare = not isinstance(values[-1], ast.Compare)
                 yield Variant(
-                    "compare again", _if(is_bare, 1), changed(node, values=[*values[:-1], second])
+                    "compare again",
+                    if_possible(is_bare, 1),
+                    changed(node, values=[*values[:-1], second]),
                 )
             yield from (Variant("drop condition", 2, kept, audited=True) for kept in values)
         case ast.Compare(ops=operators):
@@ -477,141 +309,3 @@ def _other_shapes(node: ast.expr, scope: Scope) -> Iterator[Variant]:
             yield Variant(
                 "upper bound", 2, changed(node, upper=None if upper else ast.Constant(-1))
             )
-
-
-def _other_terms(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]:
-    """A short term, such as `x` or `-1`, replaced by one that is a little longer."""
-    is_number = isinstance(getattr(node, "operand", node), ast.Constant)
-    if not (is_number or isinstance(node, ast.Name | ast.Subscript | ast.Attribute)):
-        return
-    if (
-        isinstance(getattr(node, "value", None), str)
-        or getattr(node, "id", "") in scope.globals.imported
-    ):
-        return
-    is_index = getattr(parent, "slice", None) is node or isinstance(parent, ast.Slice)
-    wholes = {
-        n: fits
-        for n, fits in scope.of_kind("whole").items()
-        if n not in scope.parameters or is_index
-    }
-    if is_index or is_number:
-        for name, fits in wholes.items():
-            yield from (Variant(f"{name} {sign} 1", _if(fits, 3 - is_index)) for sign in "+-")
-            yield Variant(name, _if(fits and isinstance(node, ast.UnaryOp), 1))
-        return
-    if getattr(parent, "value", None) is node and isinstance(parent, ast.Subscript):
-        return
-    for name in scope.variables:
-        kinds = scope.kinds_of(name)
-        yield Variant(name, _if(not isinstance(node, ast.Name) and kinds != {"function"}, 3))
-        if isinstance(node, ast.Name) and name != node.id:
-            items = {"-1": True, "0": True, **wholes}
-            yield from (
-                Variant(f"{name}[{i}]", _if(fits and kinds == {"sequence"}, 3))
-                for i, fits in items.items()
-            )
-            for attribute in scope.globals.attributes[:12]:
-                yield Variant(
-                    f"{name}.{attribute}", _if(kinds == {"other"}, 2 if attribute == node.id else 3)
-                )
-
-
-def _wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]:
-    """The expression with something around it."""
-    kinds = scope.kinds(node)
-    whole, many = "whole" in kinds, "sequence" in kinds
-    if isinstance(parent, ast.Attribute):  # the object whose method is called
-        yield Variant(f"{NUMPY}.asarray(__)", _if(many, 3), cause="list-for-array")
-        yield from (Variant(text, _if(many, 2)) for text in ("abs(__)", "__[-1]"))
-        return
-    if getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp | ast.Return):
-        yield Variant("not __", 2)
-    if isinstance(node, ast.Compare | ast.BoolOp):
-        yield from (Variant(text, 2) for text in (f"{NUMPY}.all(__)", f"{NUMPY}.any(__)", "__ * 1"))
-        return
-    if getattr(parent, "iter", None) is node:
-        yield Variant("range(__)", _if(whole, 1))
-        yield from (Variant(text, _if(many, 2)) for text in ("range(len(__))", "enumerate(__)"))
-        yield from (Variant(text, _if(many, 2)) for text in ("__[1:]", "__[:-1]", "list(__)"))
-        yield Variant("list(__)[::-1]", _if(many, 4))
-        yield Variant("zip(*__)", _if(isinstance(node, ast.Tuple), 1))
-        return
-    numeric = bool(kinds & NUMBER)
-    is_indexed = isinstance(parent, ast.Subscript) and parent.value is node
-    is_passed_on = isinstance(parent, ast.Call | ast.Assign | ast.Return | ast.Tuple | ast.List)
-    yield from (Variant(text, _if(whole, 2)) for text in ("__ + 1", "__ - 1"))
-    yield from (
-        Variant(text, _if((numeric or many) and not is_indexed, 2)) for text in ("-__", "abs(__)")
-    )
-    yield Variant("int(__)", _if(numeric and is_passed_on, 3))
-    yield Variant("1 - __", _if(numeric, 3))
-    yield from (Variant(text, _if(numeric, 3)) for text in ("__ * 2", "__ / 2", "__ ** 2"))
-    yield Variant(f"{COPY}(__)", _if(many and is_passed_on, 2))
-    yield Variant(f"{NUMPY}.asarray(__)", _if(many, 3), cause="list-for-array")
-    yield Variant(
-        f"{NUMPY}.asarray(__, dtype=float)", _if(many and isinstance(parent, ast.Assign), 3)
-    )
-    yield Variant(f"{NUMPY}.transpose(__)", _if(many, 2))
-    yield Variant("[__]", _if(is_passed_on or isinstance(parent, ast.AugAssign | ast.BinOp), 2))
-    for text in ("len(__)", f"{NUMPY}.sum(__)", "__[-1]", "__[0]"):
-        yield Variant(text, _if(many and not is_indexed, 2))
-    for text in (
-        "__[1]", "__[1:]", "__[:-1]", "__[::-1]", "sorted(__)", "list(__)", "set(__)",
-        f"{NUMPY}.max(__)", f"{NUMPY}.ravel(__)", f"{NUMPY}.reshape(__, (-1, 1))",
-    ):  # fmt: skip
-        yield Variant(text, _if(many and not is_indexed, 3))
-    for index, fits in scope.of_kind("whole").items():
-        yield Variant(f"__[{index}]", _if(fits and many, 2))
-        yield Variant(f"__[:{index}]", _if(fits and many and index in scope.unused, 2))
-    for name, fits in scope.of_kind("sequence").items():
-        yield Variant(
-            f"{name}[__]", _if(fits and kinds == {"whole"} and isinstance(node, ast.Name), 2)
-        )
-        yield Variant(
-            f"__ % len({name})", _if(fits and kinds == {"whole"} and name in scope.parameters, 3)
-        )
-
-
-def _combined(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Variant]:
-    """The expression with a name put in that was forgotten. An unused one is the likeliest."""
-    is_test = isinstance(node, ast.Compare | ast.BoolOp) or getattr(parent, "test", None) is node
-    if is_test:
-        for cap in scope.unused:
-            for count, fits in scope.of_kind("whole").items():
-                yield Variant(f"__ and {count} < {cap}", _if(fits and count != cap, 2))
-        return
-    if isinstance(parent, ast.Attribute | ast.Subscript | ast.For | ast.comprehension):
-        return
-    is_whole_value = isinstance(
-        parent, ast.stmt | ast.Tuple | ast.ListComp | ast.GeneratorExp
-    ) or isinstance(node, ast.BinOp | ast.Call)
-    for name, is_data in scope.of_kind("whole", "real", "sequence").items():
-        is_alone = (
-            isinstance(node, ast.Name)
-            and isinstance(parent, ast.BinOp | ast.Call)
-            and name in scope.parameters
-        )
-        distance = 2 if name in scope.unused else _if(is_whole_value or is_alone, 3)
-        for sign in "*+-":
-            yield Variant(f"__ {sign} {name}", distance if is_data else None)
-        yield Variant(f"__ / {name}", _if(is_data and name in scope.unused, 3))
-        yield Variant(f"{name}(__)", _if(scope.kinds_of(name) == {"function"}, 2))
-        if isinstance(parent, ast.Return):
-            yield from (Variant(text, 2) for text in (f"__, {name}", f"{name}, __"))
-        for index, fits in scope.of_kind("whole").items() if is_whole_value else ():
-            is_item = (
-                fits and scope.kinds_of(name) == {"sequence"} and index not in scope.parameters
-            )
-            yield from (
-                Variant(f"__ {sign} {name}[{index}]", distance if is_item else None)
-                for sign in "*+"
-            )
-    for name in scope.globals.attributes[:12] if scope.has_self and is_whole_value else ():
-        yield Variant(f"__ * self.{name}", 3)
-        yield Variant(f"self.{name}(__)", 3)
-        yield Variant(f"__ + self.{name}", 3)
-    if isinstance(parent, ast.Return):
-        for function, parameters in list(scope.globals.signatures.items())[:30]:
-            for extra in scope.unused if len(parameters) == 2 and function[0] != "." else ():
-                yield Variant(f"{function}(__, {extra})", 3)

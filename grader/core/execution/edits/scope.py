@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,18 +21,6 @@ _LOOK_ALIKES = str.maketrans(
     "аеіорсухјѕкАВЕІКМНОРСТУХοΑΒΕΙΚΜΝΟΡΤΧ", "aeiopcyxjskABEIKMHOPCTYXoABEIKMNOPTX"
 )
 _NEAR = 0.75
-
-
-class Variant(NamedTuple):
-    """One thing that a node could be changed to."""
-
-    kind: str  # with no `new`, also the new code, in which `__` stands for the old
-    distance: int | None  # from the old code; None if the types that were seen rule it out
-    new: ast.AST | list[ast.stmt] | None = None
-    cause: str = ""  # the diagnosis, should this turn out to be the mend
-    line: int | None = None  # to show, if not the node's own
-    span: int = 1  # how many statements, from this one on, are replaced
-    audited: bool = False  # an audit expects the checks to notice this change of a reference
 
 
 def kind_of_value(value: Any) -> Kind:

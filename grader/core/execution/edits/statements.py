@@ -4,11 +4,12 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from grader.core.execution.edits.expressions import NUMPY, operators_for, respelt
-from grader.core.execution.edits.scope import Scope, Variant, nearly
+from grader.core.execution.edits.expressions import operators_for
+from grader.core.execution.edits.names import respelt
+from grader.core.execution.edits.scope import Scope, nearly
+from grader.core.execution.edits.variant import MISSING, NUMPY, Variant
 from grader.core.execution.source.guards import changed
 
-MISSING = "missing"  # starts the kind of an edit that adds a statement, and so changes no line
 _LOOPS = (ast.For, ast.While)
 _COMPOUND = (*_LOOPS, ast.If, ast.With)
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from grader.assignment.values import fresh_arguments, plain
 from grader.core.execution import limits
-from grader.core.execution.edits.expressions import COPY, NUMPY
 from grader.core.execution.edits.propose import candidates
+from grader.core.execution.edits.variant import COPY, NUMPY
 from grader.core.execution.messages import (
     Calls,
     Failure,
