@@ -5,12 +5,15 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+import msgspec
+
+from grader.core.course import Course, Scale
 from grader.core.errors import InputError
 from grader.core.i18n import _
 
@@ -30,6 +33,7 @@ KIT = Path(__file__).resolve().parents[2]
 BUILT_IN = KIT / "exercises"
 HANDED_OUT = _handed_out_folder()
 BANK_FILE = "cases.bank"
+COURSE_FILE = "course.json"
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,24 @@ class AssignmentFolder:
     """Either an author's whole folder, or a stored bank beside the checks it was built for."""
 
     path: Path
+    given_course: Course | None = field(default=None, compare=False)
+
+    def under(self, course: Course | None) -> "AssignmentFolder":
+        return AssignmentFolder(self.path, course) if course else self
+
+    @cached_property
+    def course(self) -> Course:
+        """The one that was given, or else the one that was stored with the bank."""
+        if self.given_course or not (path := _existing(self.path / COURSE_FILE)):
+            return self.given_course or Course()
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=Course)
+        except msgspec.DecodeError:
+            raise InputError(_("The bank {path} is damaged.").format(path=path)) from None
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale(self.course, self.assignment)
 
     @cached_property
     def assignment(self) -> "Assignment":

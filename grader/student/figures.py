@@ -32,6 +32,12 @@ def declared(assignment_folder: AssignmentFolder, *lists: str) -> dict[str, Plot
     return plots
 
 
+def for_students(assignment_folder: AssignmentFolder) -> dict[str, Plot]:
+    """The plots of their own code, but for those that need a step which the course drops."""
+    plots, dropped = declared(assignment_folder, "PLOTS"), assignment_folder.course.dropped
+    return {name: plot for name, plot in plots.items() if dropped.isdisjoint(plot.needs)}
+
+
 def draw(plot: Plot, assignment_folder: AssignmentFolder, answer: Answer) -> bytes:
     """The figure as a PNG."""
 

@@ -24,7 +24,7 @@ def next_hint(report: Report, assignment: Assignment, folder: Path) -> str:
         return "\n".join(nothing_to_fix(report))
     lines = [style(_("Hints for {step}").format(step=step.name), bold=True)]
     place, crashed = step.faulty_line, step.counterexample and step.counterexample.location
-    for role, text in step_feedback(step):
+    for role, text, __ in step_feedback(step):
         if role == "diagnosis" or step.status == "waiting" or (crashed and role == "prose"):
             lines.append(style(_filled(text), fg="yellow"))
     if place:

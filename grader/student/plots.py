@@ -45,7 +45,7 @@ def pictures(
 
 
 def _wanted(assignment_folder: AssignmentFolder, only: str | None) -> list[Plot]:
-    plots = figures.declared(assignment_folder, "PLOTS")
+    plots = figures.for_students(assignment_folder)
     if not plots:
         raise InputError(
             _("The assignment {name} has no plots.").format(name=assignment_folder.name)

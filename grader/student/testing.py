@@ -29,7 +29,7 @@ class Steps:
     @property
     def names(self) -> list[str]:
         try:
-            return self._open().assignment_folder.assignment.graded_names
+            return list(self._open().assignment_folder.scale.worth)
         except InputError as error:
             problem = printable(str(error))
         pytest.exit(problem)

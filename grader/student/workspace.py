@@ -11,6 +11,7 @@ from grader.core import assignments, i18n
 from grader.core.assignments import AssignmentFolder
 from grader.core.bank.model import Bank
 from grader.core.bank.store import open_stored
+from grader.core.course import Course
 from grader.core.errors import InputError
 from grader.core.i18n import _
 from grader.core.judge.explain import Shrink
@@ -26,6 +27,7 @@ class HandoutSettings(msgspec.Struct):
 
     assignment: str = ""
     language: str = ""
+    course: Course | None = None
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,12 @@ def open_workspace(
     The language is the one given, else the hand-out's, else the system's.
     """
     i18n.use(language or i18n.system_language())  # for a complaint about the settings
-    needs_settings = not (language and (assignment or bank))
-    settings = handout_settings(path) if needs_settings else HandoutSettings()
+    try:
+        settings = handout_settings(path)
+    except InputError:
+        if not (language and (assignment or bank)):
+            raise
+        settings = HandoutSettings()
     language = language or settings.language or i18n.language()
     i18n.use(language)
     if bank:
@@ -61,6 +67,8 @@ def open_workspace(
         # By name only: a student can edit the settings, and must not choose code for us to run.
         handed_out = assignments.installed().get(settings.assignment)
         assignment_folder = handed_out if handed_out and path.is_dir() else infer_assignment(path)
+    if not bank and settings.assignment == assignment_folder.name:
+        assignment_folder = assignment_folder.under(settings.course)
     i18n.use(language, assignment_folder.path)
     return Workspace(path, assignment_folder)
 

@@ -1,5 +1,6 @@
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from grader.cli.student.translated import TranslatedCommand
 from grader.core.errors import InputError
 
 if TYPE_CHECKING:
+    from grader.core.assignments import AssignmentFolder
     from grader.core.report.record import Report
     from grader.core.submission.source import Submission
     from grader.student.workspace import Workspace
@@ -45,6 +47,7 @@ def _is_stdout(path: Path) -> bool:
 @click.option("--junit", type=_report_file, metavar="FILE", help="Write the report as JUnit XML.")
 @click.option("--min-score", type=click.FloatRange(0), metavar="N", help="The pass mark.")
 @click.option("--watch", is_flag=True, help="Check again whenever the file is saved.")
+@options.course
 @options.language
 @options.unconfined
 def check(
@@ -59,6 +62,7 @@ def check(
     junit: Path | None,
     min_score: float | None,
     watch: bool,
+    course: Path | None,
     lang: str | None,
     unconfined: bool,
 ) -> None:
@@ -85,6 +89,8 @@ def check(
 
             github.defuse_streams()
         workspace = open_workspace(path, assignment, lang, bank)
+        coursed = _as_graded(workspace, bank) if bank else workspace.assignment_folder
+        workspace = replace(workspace, assignment_folder=options.under_course(coursed, course))
         if bank and not unconfined:
             require_safety(executor)
         if watch:
@@ -119,6 +125,17 @@ def check(
     raise SystemExit(0 if passed else 1)
 
 
+def _as_graded(workspace: "Workspace", bank: Path) -> "AssignmentFolder":
+    """The assignment under the course that the results folder remembers."""
+    from grader.core.submission.disk import is_results_folder
+
+    if not (is_results_folder(bank) and has_teachers_commands()):
+        return workspace.assignment_folder
+    from grader.teacher.classroom.appeal import course_of
+
+    return workspace.assignment_folder.under(course_of(bank))
+
+
 def _appealed(workspace: "Workspace", bank: Path, student: str | None) -> "Submission":
     """The work for `--bank`. Its file may lie among classmates' files, which are not helpers."""
     from grader.core.submission.disk import is_results_folder
@@ -138,8 +155,8 @@ def _appealed(workspace: "Workspace", bank: Path, student: str | None) -> "Submi
 
 def passes(report: "Report", min_score: float | None) -> bool:
     if min_score is not None:
-        return report.score >= min_score
-    return report.score == report.max_score if report.max_score else report.first_to_fix is None
+        return round(report.earned, 2) >= min_score
+    return report.earned >= report.max_score if report.max_score else report.first_to_fix is None
 
 
 def _write(data: bytes, path: Path) -> None:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("sources", type=options.PATH, nargs=-1, metavar="[SOURCE]...")
 @options.assignment
+@options.course
 @click.option("--out", type=options.PATH, required=True, metavar="DIR", help="The results folder.")
 @click.option(
     "--gradebook",
@@ -36,10 +37,17 @@ if TYPE_CHECKING:
     help="Which of a student's attempts counts. The default is the best, after penalties.",
 )
 @click.option("--regrade", is_flag=True, help="Mark all stored work afresh, and list what changes.")
+@click.option("--same-people", is_flag=True, help="The names in SOURCE are people already in DIR.")
 @click.option(
-    "--update",
-    is_flag=True,
-    help="SOURCE is the current work of people who are already in DIR.",
+    "--current", is_flag=True, help="SOURCE is the latest work, even if it or its date came before."
+)
+@click.option("--update", is_flag=True, hidden=True)  # the first release's name for both together
+@click.option(
+    "--compare",
+    type=options.PATH,
+    multiple=True,
+    metavar="DIR",
+    help="Another results folder, such as last year's, to look for the same code in.",
 )
 @click.option(
     "--semicolons/--commas",
@@ -56,6 +64,7 @@ def grade(
     deadline: str | None,
     late_penalty: str | None,
     keep: str | None,
+    update: bool,
     **others: Any,
 ) -> None:
     """Grade a class, from the download to the gradebook.
@@ -63,13 +72,15 @@ def grade(
     A SOURCE is a zip or a folder: from Moodle, Canvas, Gradescope, Blackboard or Teams, or with a
     folder or a file for each student.
 
-    DIR remembers the class, the gradebooks and the options. Run this again to add a download, or
-    with only --out to resume or to apply adjustments.csv.
+    DIR remembers the class, the course, the gradebooks and the options. Run this again to add a
+    download, or with only --out to resume or to apply adjustments.csv and marks/.
     """
     from grader.teacher.classroom.run.request import Request
 
     given = dict(language=lang, semicolons=semicolons, deadline=deadline, late_penalty=late_penalty)
     chosen = {name: _or_nothing(value) for name, value in given.items() if value is not None}
+    if update:
+        others |= {"same_people": True, "current": True}
     run(Request(options=chosen | ({"keep": keep} if keep else {}), **others))
 
 

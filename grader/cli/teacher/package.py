@@ -16,6 +16,7 @@ from grader.core.errors import InputError
     is_flag=True,
     help="On Gradescope, show the official score and cases before grades are published.",
 )
+@options.course
 @options.language
 def package(
     service: str,
@@ -23,6 +24,7 @@ def package(
     out: Path,
     seed: int | None,
     show_official: bool,
+    course: Path | None,
     lang: str | None,
 ) -> None:
     """Write an autograder: a zip file for Gradescope, or a folder for Classroom 50."""
@@ -34,14 +36,14 @@ def package(
     from grader.teacher.platforms.classroom50 import package as classroom50
     from grader.teacher.platforms.gradescope import package as gradescope
 
-    assignment_folder = find(assignment)
+    assignment_folder = options.under_course(find(assignment), course)
     settings = PackageOptions(lang or i18n.system_language(), show_official)
     try:
         if service == "gradescope":
             bank = gradescope.write_package(assignment_folder, out, seed, settings)
-            points = bank.assignment.max_score
+            points = f"{assignment_folder.scale.automatic:g}"
             advice = (
-                f"Upload it to Gradescope, in an assignment worth {points} points.\n"
+                f"Upload it to Gradescope, with the autograder worth {points} points.\n"
                 f"It holds the reference and the official cases (seed {bank.contents.seed}): "
                 "keep both it and the seed from students."
             )

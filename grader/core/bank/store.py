@@ -10,8 +10,9 @@ from urllib.parse import quote, unquote
 
 import msgspec
 
-from grader.core.assignments import BANK_FILE, AssignmentFolder
+from grader.core.assignments import BANK_FILE, COURSE_FILE, AssignmentFolder
 from grader.core.bank.model import FORMAT, Bank, Contents
+from grader.core.course import Course
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import _
@@ -37,8 +38,11 @@ def save(bank: Bank, folder: Path, *, with_reference: bool) -> Bank:
         shutil.copyfile(source.reference, folder / "reference.py")
     if (source.path / "locale").is_dir():
         shutil.copytree(source.path / "locale", folder / "locale", dirs_exist_ok=True)
-    parts = [folder / "reference.py", *sorted(folder.glob("locale/*.po"))] if with_reference else []
-    digests = {p.relative_to(folder).as_posix(): _text_digest(p) for p in parts if p.is_file()}
+    if source.course != Course():
+        (folder / COURSE_FILE).write_bytes(msgspec.json.encode(source.course))
+    parts = [folder / "reference.py", folder / COURSE_FILE, *sorted(folder.glob("locale/*.po"))]
+    parts = [part for part in parts if with_reference and part.is_file()]
+    digests = {part.relative_to(folder).as_posix(): _text_digest(part) for part in parts}
     # Last, since it marks the rest as whole.
     write_atomically(folder / BANK_FILE, encode(bank.contents, digests))
     return Bank(AssignmentFolder(folder.resolve()), bank.contents, bank.digest)

@@ -58,6 +58,7 @@ class Source(Struct, frozen=True):
     steps: tuple[str, ...]
     edits: tuple[Edit, ...] = ()
     quiet: bool = False  # leave out the statements that only show or log something
+    forbidden: tuple[str, ...] = ()  # calls for the outline to look for
 
 
 class Substitutes(Struct, frozen=True):
@@ -152,6 +153,12 @@ class Function(Struct):
     is_method: bool = False
 
 
+class ForbiddenCall(Struct):
+    step: str
+    name: str  # as in `Source.forbidden`
+    place: SourceLine | None
+
+
 class Outline(Struct):
     """Facts about a source, worked out before any of it runs, so that the judge can trust them."""
 
@@ -163,6 +170,7 @@ class Outline(Struct):
     runs_code: bool = False  # at the top level, beyond definitions, imports and literals
     shows: bool = False  # a function has statements that only show or log something
     changes: list[Change] = []  # one for each edit
+    forbidden: list[ForbiddenCall] = []
 
     def place_of(self, name: str) -> SourceLine | None:
         return self.functions[name].place if name in self.functions else None

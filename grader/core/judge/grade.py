@@ -10,12 +10,14 @@ import numpy as np
 import grader
 from grader.assignment import END_TO_END, Check
 from grader.core.bank.model import Bank, StepBank
+from grader.core.course import Scale
 from grader.core.errors import InputError
 from grader.core.execution.executor import Executor
 from grader.core.execution.messages import Outline
 from grader.core.i18n import _
 from grader.core.judge import notes
 from grader.core.judge.explain import Explainer, Shrink
+from grader.core.judge.forbid import charge_forbidden_calls
 from grader.core.judge.marking import Verdict, mark_steps
 from grader.core.judge.runner import Runner
 from grader.core.judge.survey import Survey, best_survey, survey
@@ -32,8 +34,10 @@ from grader.core.report.record import (
     StepReport,
     SubmissionInfo,
     message,
+    overall_status,
 )
 from grader.core.report.rubric import check_points, step_points
+from grader.core.report.scaled import first_due, on_scale
 from grader.core.report.wording import word
 from grader.core.submission.source import Submission
 
@@ -55,8 +59,12 @@ def grade(
     only: str | None = None,
     shrink: Shrink | None = None,
 ) -> Report:
-    """`only` is a step's name or number. `shrink` minimises the first unexplained failure."""
-    return grade_with_corrections(submission, bank, executor, only=only, shrink=shrink)[0]
+    """A report on the course's scale.
+
+    `only` is a step's name or number. `shrink` minimises the first unexplained failure.
+    """
+    report, __ = grade_with_corrections(submission, bank, executor, only=only, shrink=shrink)
+    return on_scale(report, bank.folder.scale)
 
 
 def grade_with_corrections(
@@ -67,8 +75,9 @@ def grade_with_corrections(
     only: str | None = None,
     shrink: Shrink | None = None,
 ) -> tuple[Report, list[Correction]]:
-    started, assignment = time.perf_counter(), bank.assignment
-    only = _step_named(only, assignment.graded_names)
+    """A report in the author's points and with every step, so that any weights can follow."""
+    started, assignment, scale = time.perf_counter(), bank.assignment, bank.folder.scale
+    only = _step_named(only, scale)
     runner = Runner.of(submission, assignment, executor)
     outline = executor.outline(runner.program.source) or Outline()
     # A step that passes as it stands owes nothing to the others.
@@ -89,8 +98,12 @@ def grade_with_corrections(
         for name, verdict in verdicts.items()
         if only in (None, name)
     ]
+    charged = charge_forbidden_calls(records, scale.course, runner, submission)
+    if charged != records:
+        records, first = charged, first_due(charged)
     if stages:
-        records.append(_end_to_end_report(stages, verdicts, explainer))
+        kept = {name: verdict for name, verdict in verdicts.items() if name in scale.worth}
+        records.append(_end_to_end_report(stages, kept, explainer))
         first = first or (END_TO_END if records[-1].status != "passed" else None)
     main, bonus = ([record for record in records if record.bonus == kind] for kind in (False, True))
     report = Report(
@@ -123,8 +136,10 @@ def grade_with_corrections(
     return word(report, assignment), corrections
 
 
-def _step_named(name_or_number: str | None, names: list[str]) -> str | None:
-    numbered = {str(number): name for number, name in enumerate(names, 1)}
+def _step_named(name_or_number: str | None, scale: Scale) -> str | None:
+    """A step keeps its number, which the stub gives, even if an earlier one is dropped."""
+    names = list(scale.worth)
+    numbered = {str(n): name for n, name in enumerate(scale.names, 1)}
     name = numbered.get(name_or_number or "", name_or_number)
     if name is not None and name not in names:
         text = _("There is no step {name}. The steps are: {names}.")
@@ -202,14 +217,7 @@ def _end_to_end_report(
         if verdict.status == "failed" and not faulty:
             examples |= explainer.counterexamples(verdict, cases)
         checks.append(_check_report(verdict.trial.step.checks[0], verdict, cases, examples))
-    statuses = {check.status for check in checks}
-    status: Status = (
-        "failed"
-        if "failed" in statuses
-        else "not_attempted"
-        if "not_attempted" in statuses
-        else "passed"
-    )
+    status = overall_status(checks)
     return StepReport(
         name=END_TO_END,
         parameters=[],

@@ -23,6 +23,6 @@ def explanation(step: StepReport) -> str:
     lines += [remark(step)] if step.carried_forward else []
     lines += [
         textwrap.fill(text, _WIDTH) if role in ("diagnosis", "prose") else text
-        for role, text in step_feedback(step)
+        for role, text, __ in step_feedback(step)
     ]
     return "\n".join(lines)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from grader.core.i18n import _
-from grader.core.report.record import Call, Report, StepReport
+from grader.core.numbers import format_number
+from grader.core.report.record import Call, CheckReport, Location, Report, StepReport
 from grader.core.report.wording import REMARKS, location_text, status_text
 from grader.core.text import printable
 
@@ -14,11 +15,12 @@ _PRINTED_LINES = 4
 class Line(NamedTuple):
     role: Literal["diagnosis", "slip", "prose", "comment", "code", "value", "quote"]
     text: str
+    place: Location | None = None  # that the text names
 
 
 def step_feedback(step: StepReport) -> list[Line]:
     """What is wrong with a step, most useful first. No control character survives in it."""
-    return [Line(role, printable(text)) for role, text in _lines(step)]
+    return [line._replace(text=printable(line.text)) for line in _lines(step)]
 
 
 def step_text(step: StepReport) -> str:
@@ -39,18 +41,39 @@ def remark(step: StepReport) -> str:
     return "" if step.status == "passed" else status_text(step.status)
 
 
-def points_text(step: StepReport) -> str:
-    return f"{'+' * step.bonus}{step.score}/{step.max_score}"
+def points_text(record: StepReport | CheckReport) -> str:
+    sign = "+" * (isinstance(record, StepReport) and record.bonus)
+    return f"{sign}{format_number(record.score)}/{format_number(record.max_score)}"
+
+
+def out_of(template: str, score: float, maximum: float) -> str:
+    return template.format(score=format_number(score), maximum=format_number(maximum))
+
+
+def bonus_text(report: Report) -> str:
+    text = out_of(_("bonus: {score} of {maximum}"), report.bonus, report.max_bonus)
+    return text + " " + _("(counted in)") if report.earned - report.score > 0.005 else text
 
 
 def score_text(report: Report) -> str:
-    text = _("Score: {score} of {maximum}").format(score=report.score, maximum=report.max_score)
-    bonus = _("bonus: {score} of {maximum}").format(score=report.bonus, maximum=report.max_bonus)
+    text = out_of(_("Score: {score} of {maximum}"), report.earned, report.max_score)
+    bonus = bonus_text(report)
     if not report.max_score:
         return bonus.capitalize()
     if waiting := sum(s.max_score for s in report.steps if s.status == "waiting" and not s.bonus):
-        text += " " + _("({points} more are waiting)").format(points=waiting)
+        text += " " + _("({points} more are waiting)").format(points=format_number(waiting))
     return f"{text}, {bonus}" if report.bonus else text
+
+
+def mark_notes(report: Report) -> list[str]:
+    """How the score becomes the course's mark, unless it is the mark already."""
+    if not (mark := report.mark) or mark.value == round(mark.automatic, 2):
+        return []
+    if mark.value is not None:
+        return [out_of(_("Rounded, that is {score} of {maximum}."), mark.value, mark.out_of)]
+    parts = ", ".join(f"{name} ({format_number(most)})" for name, most in mark.people.items())
+    text = _("The whole mark is out of {maximum}. Your teachers give the rest: {parts}.")
+    return [printable(text.format(maximum=format_number(mark.out_of), parts=parts))]
 
 
 def free_notes(report: Report) -> list[str]:
@@ -75,9 +98,8 @@ def _lines(step: StepReport) -> Iterator[Line]:
     if step.diagnosis:
         yield Line("diagnosis", step.diagnosis.message)
     if step.slip:
-        yield Line(
-            "slip", _("The slip is in {place}:").format(place=location_text(step.slip.location))
-        )
+        place = step.slip.location
+        yield Line("slip", _("The slip is in {place}:").format(place=location_text(place)), place)
         yield Line("slip", f"    {step.slip.location.text}")
     yield from (Line("prose", note.message) for note in step.notes if note.id not in REMARKS)
     if not (example := step.counterexample):
@@ -96,7 +118,8 @@ def _lines(step: StepReport) -> Iterator[Line]:
         ):
             yield Line("prose", note.message)
     if example.location and not (step.slip and step.slip.location == example.location):
-        yield Line("value", f"{location_text(example.location)}: {example.location.text}")
+        place = example.location
+        yield Line("value", f"{location_text(place)}: {place.text}", place)
 
 
 def _call_lines(call: Call) -> Iterator[Line]:

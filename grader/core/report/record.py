@@ -7,7 +7,8 @@ from msgspec import Meta, Struct, field
 from grader.assignment import END_TO_END
 from grader.core.execution.messages import Confinement
 
-Points = Annotated[int, Meta(ge=0)]
+Count = Annotated[int, Meta(ge=0)]
+Points = Count | Annotated[float, Meta(ge=0)]  # whole, unless a course has its own scale
 Status = Literal["passed", "failed", "not_attempted", "waiting"]
 
 
@@ -57,7 +58,7 @@ class CheckReport(Struct):
     status: Status
     score: Points
     max_score: Points
-    examples: Points
+    examples: Count
     counterexample: Counterexample | None
 
 
@@ -120,7 +121,16 @@ class BankInfo(Struct):
     official: bool
 
 
-class Report(Struct):
+class Mark(Struct):
+    """What a course makes of the score. `value` is null if people give a part of the mark."""
+
+    automatic: float  # the score, with the bonus if that counts
+    value: float | None
+    out_of: float
+    people: dict[str, float]  # the most that each of their marks can be
+
+
+class Report(Struct, omit_defaults=True):
     """One submission, graded. `score` leaves out bonus steps."""
 
     schema_version: Literal[1]
@@ -138,10 +148,21 @@ class Report(Struct):
     confinement: Confinement
     language: str
     seconds: float
+    mark: Mark | None = None
+
+    @property
+    def earned(self) -> float:
+        """What the checks give towards the mark."""
+        return self.mark.automatic if self.mark else self.score
 
     @property
     def next_step(self) -> StepReport | None:
         return next((step for step in self.steps if step.name == self.first_to_fix), None)
+
+
+def overall_status(checks: list[CheckReport]) -> Status:
+    worst: tuple[Status, ...] = ("failed", "not_attempted")
+    return next((s for s in worst if any(check.status == s for check in checks)), "passed")
 
 
 def message(id: str, **fields: object) -> Message:

@@ -10,6 +10,7 @@ from grader.core.i18n import _
 from grader.core.report.feedback import (
     Line,
     free_notes,
+    mark_notes,
     points_text,
     remark,
     score_text,
@@ -34,6 +35,7 @@ def render(report: Report, *, unicode: bool = True, verbose: bool = False) -> st
     marks = _SYMBOLS if unicode else _ASCII
     lines = [line for step in report.steps for line in _step_lines(report, step, marks, verbose)]
     lines.append(style(score_text(report), bold=True))
+    lines += [textwrap.fill(text, WIDTH) for text in mark_notes(report)]
     lines += [textwrap.fill(text, WIDTH) for text in free_notes(report)[: None if verbose else 2]]
     first = report.next_step
     others = [s for s in report.steps if verbose and s.has_own_fault and s is not first]
@@ -47,11 +49,12 @@ def _step_lines(
     report: Report, step: StepReport, marks: dict[Status, str], verbose: bool
 ) -> Iterator[str]:
     width = max(len(other.name) for other in report.steps)
-    start = f" {step.name:{width}} {points_text(step):>6}  "
+    digits = max(6, *(len(points_text(other)) for other in report.steps))
+    start = f" {step.name:{width}} {points_text(step):>{digits}}  "
     aside = textwrap.shorten(remark(step), max(WIDTH - len(start) - 1, 12), placeholder=" ...")
     yield (style(marks[step.status], fg=_COLOURS[step.status]) + start + aside).rstrip()
     for check in step.checks if verbose else ():
-        text = f"{check.title} ({check.score}/{check.max_score})"
+        text = f"{check.title} ({points_text(check)})"
         if check.status == "passed" and check.score < check.max_score:
             text += " " + _("It pays once another check passes.")
         body = textwrap.fill(text, WIDTH, initial_indent=" " * 6, subsequent_indent=" " * 6)

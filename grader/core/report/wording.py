@@ -73,6 +73,10 @@ DIAGNOSES = {
         "`{step}` is in a text (Markdown) cell, which is never run. Change that cell's type to "
         "Code."
     ),
+    "forbidden-call": N_(
+        "This course does not allow `{call}`, so the step earns nothing until it does without. "
+        "The steps that call this one lose nothing."
+    ),
     "start-from-the-stub": N_(
         "The file has none of this assignment's functions. Start from the stub `{name}.py` in your "
         "hand-out: keep its function names and parameters, and put your code into them."

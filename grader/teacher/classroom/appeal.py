@@ -6,6 +6,7 @@ from pathlib import Path
 
 import grader
 from grader.core.assignments import AssignmentFolder
+from grader.core.course import Course
 from grader.core.errors import InputError
 from grader.core.submission.choose import SeveralFilesError, choose
 from grader.core.submission.disk import FilesOnDisk
@@ -17,6 +18,11 @@ from grader.teacher.classroom.intake.gather import gather
 from grader.teacher.classroom.intake.layout import read_platform
 from grader.teacher.classroom.ledger import Ledger
 from grader.teacher.platforms.common.tree import File, disk_name, from_disk, leaves
+
+
+def course_of(results: Path) -> Course | None:
+    folder = ResultsFolder(results)
+    return folder.read_ledger().course if folder.has_class else None
 
 
 def appealed(

@@ -34,7 +34,7 @@ def _programs(assignment_folder: AssignmentFolder) -> Iterator[str]:
         )
     reference = assignment_folder.reference.read_text(encoding="utf-8")
     steps = [step for step in assignment_folder.assignment.steps.values() if not step.bonus]
-    yield from [reference] * _FLAWLESS
+    yield from (f"{reference}\n\nVERSION = {version}\n" for version in range(_FLAWLESS))
     for count in _STEPS_UNWRITTEN:
         yield _without(reference, {step.name for step in steps[-count:]})
 

@@ -43,6 +43,15 @@ class ResultsFolder:
         return self.path / "adjustments.csv"
 
     @property
+    def marks(self) -> Path:
+        """Holds a table like adjustments.csv for each assistant."""
+        return self.path / "marks"
+
+    @property
+    def reviews(self) -> Path:
+        return self.path / "review"
+
+    @property
     def bank(self) -> Path:
         return self.path / "bank"
 
@@ -76,6 +85,9 @@ class ResultsFolder:
 
     def page(self, id: str) -> Path:
         return self.pages / f"{id}.html"
+
+    def review(self, id: str) -> Path:
+        return self.reviews / f"{id}.html"
 
     def earlier(self, regrade: int) -> Path:
         """Where the results from before that regrade are kept."""
@@ -136,14 +148,16 @@ class ResultsFolder:
             outcome = msgspec.json.decode(self._outcome(id).read_bytes(), type=Outcome)
         except (FileNotFoundError, msgspec.DecodeError):
             return None
-        return outcome if outcome.edition == ledger.edition else None
+        counts = (outcome.edition, outcome.forbid) == (ledger.edition, ledger.course.forbid)
+        return outcome if counts else None
 
     def forget(self, id: str) -> None:
-        for path in (self.report(id), self.page(id), self._outcome(id)):
+        for path in (self.report(id), self.page(id), self.review(id), self._outcome(id)):
             path.unlink(missing_ok=True)
 
     def write_outcome(self, id: str, outcome: Outcome) -> None:
         if outcome.score is None:  # what is there describes other work
             self.report(id).unlink(missing_ok=True)
             self.page(id).unlink(missing_ok=True)
+            self.review(id).unlink(missing_ok=True)
         write_atomically(self._outcome(id), msgspec.json.encode(outcome))

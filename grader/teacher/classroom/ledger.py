@@ -5,6 +5,8 @@ from typing import Literal
 import msgspec
 
 import grader
+from grader.core.course import Course
+from grader.teacher.classroom.likeness import Likeness
 from grader.teacher.classroom.students import Student
 
 FORMAT = 2  # the first release's folders have no number, and count as 1
@@ -41,13 +43,21 @@ class AppliedOverride(msgspec.Struct, frozen=True):
     work: str  # the digest of the student's latest work when that text was first seen
 
 
+class PastWork(msgspec.Struct, frozen=True, array_like=True):
+    label: str
+    likeness: Likeness
+
+
 class Ledger(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     marking: int = grader.MARKING
     regrades: int = 0  # how many have been begun
-    before_regrade: dict[str, int | None] | None = None  # raw scores by id, until it is finished
+    before_regrade: dict[str, float | None] | None = None  # scores by id, until it is finished
     options: Options
     synthetic: bool
+    course: Course = Course()
+    course_file: str = ""  # where that was read from
+    compared: dict[str, list[PastWork]] = {}  # by the other results folder
     bank: KeptBank | None = None
     roster: list[Student] = []
     gradebooks: list[KeptGradebook] = []
@@ -64,4 +74,5 @@ class Ledger(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def keeps_best(self) -> bool:
         """Marking 1 counted the latest attempt, and its grades stand until they are regraded."""
-        return self.options.keep == "best" if self.options.keep else self.marking > 1
+        keep = self.options.keep or self.course.keep
+        return keep == "best" if keep else self.marking > 1

@@ -9,12 +9,13 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.core.errors import InputError
+from grader.core.numbers import format_number
 from grader.teacher.classroom.ledger import KeptGradebook, Ledger, Options
 from grader.teacher.classroom.store import ContentStore
 from grader.teacher.classroom.students import Attempt, Note, Student
 from grader.teacher.platforms.common.dates import parse_time
 from grader.teacher.platforms.common.download import Lms
-from grader.teacher.platforms.common.spreadsheet import Cell, format_number, read_table
+from grader.teacher.platforms.common.spreadsheet import Cell, read_table
 
 _LASTING_NOTES = {"classmate", "draft", "namesake", "redated", "unlisted"}
 _NOTES_ON_ATTEMPTS = {"former", "kept", "replaced"}  # which the attempts themselves now tell

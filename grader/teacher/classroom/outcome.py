@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from grader.core.course import Course, Scale
 from grader.core.judge.grade import Correction
-from grader.core.report.record import Report, Status, StepReport
-from grader.core.report.wording import location_text
+from grader.core.report.record import Location, Report, Status, StepReport
+from grader.core.report.scaled import points_by_part
+from grader.teacher.classroom.likeness import Likeness
 
 # Causes that can cost many points for a reason other than not knowing the subject.
 _INCIDENTS = {
@@ -19,7 +22,7 @@ _OUT_OF_REACH = {"in-a-text-cell", "inside-a-function", "method-of-a-class", "st
 
 class StepOutcome(Struct, frozen=True, array_like=True):
     status: Status
-    score: int
+    score: float
     mistake: str = ""  # the diagnosis's id
     message: str = ""
     is_goal_ahead: bool = False
@@ -29,7 +32,7 @@ class Mended(Struct, frozen=True, array_like=True):
     """A slip and its correction, which no student may see."""
 
     step: str
-    place: str
+    location: Location
     before: str
     after: str
 
@@ -40,37 +43,61 @@ class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
     report_digest: str = ""
     page_digest: str = ""
     stamp: str = ""  # of all else that the report and the feedback page were made from
-    score: int | None = None
-    bonus: int | None = None
+    forbid: tuple[str, ...] = ()  # the course's, when this was graded
+    score: float | None = None  # in the author's points, as in the stored report
+    bonus: float | None = None
     steps: dict[str, StepOutcome] = {}
     incidents: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()  # worth a look, though the code ran
     mended: tuple[Mended, ...] = ()
-    shape: str = ""  # the same for code that differs only in comments and names
+    likeness: Likeness = Likeness()
     problem: str = ""  # why no file could be taken for the submission
     fault: str = ""  # the grader's
-    others: dict[str, int | str] = {}  # by digest, each other attempt's raw score or problem
+    others: dict[str, float | str] = {}  # by digest, each other attempt's raw score or problem
+    # By digest, so that other weights need no student's code to run again:
+    points: dict[str, dict[str, float]] = {}  # for each part of the assignment
+    shelved: dict[str, str] = {}  # where the store has the report of an attempt that does not count
     earlier_score: int | None = None  # all that format 1 kept of the other attempts
 
     @property
-    def attempts(self) -> dict[str, int | str]:
+    def attempts(self) -> dict[str, float | str]:
         """By digest, the raw score or the problem of each attempt that has been looked at."""
         own = self.problem if self.score is None else self.score
         return self.others if self.fault else self.others | {self.digest: own}
 
+    def points_of(self, digest: str) -> dict[str, float]:
+        """The first release kept them only for the attempt that counts."""
+        own = {name: step.score for name, step in self.steps.items() if digest == self.digest}
+        return self.points.get(digest, own)
 
-def summarise(report: Report, corrections: list[Correction], digest: str, shape: str) -> Outcome:
-    return Outcome(
+    def scores(self, scale: Scale) -> dict[str, float | str]:
+        """The same as `attempts`, weighted and on the course's scale."""
+
+        def weighted(digest: str, score: float) -> float:
+            points = self.points_of(digest) if scale.course != Course() else None
+            return scale.earned(points) if points else scale.from_total(score)
+
+        return {d: s if isinstance(s, str) else weighted(d, s) for d, s in self.attempts.items()}
+
+
+def summarise(report: Report, corrections: list[Correction], digest: str) -> Outcome:
+    outcome = Outcome(
         digest=digest,
         score=report.score,
         bonus=report.bonus,
+        mended=tuple(Mended(*correction) for correction in corrections),
+        points={digest: points_by_part(report)},
+    )
+    return reworded(outcome, report)
+
+
+def reworded(outcome: Outcome, report: Report) -> Outcome:
+    """With the messages of `report`, in whatever language that is."""
+    return replace(
+        outcome,
         steps={step.name: _step_outcome(step) for step in report.steps},
         incidents=tuple(dict.fromkeys(_incidents(report))),
         remarks=tuple(_remarks(report)),
-        mended=tuple(
-            Mended(c.step, location_text(c.location), c.before, c.after) for c in corrections
-        ),
-        shape=shape,
     )
 
 

@@ -4,41 +4,44 @@ from datetime import datetime
 
 import msgspec
 
+from grader.core.i18n import N_, _
 from grader.teacher.platforms.common.download import Lms
 from grader.teacher.platforms.common.spreadsheet import Cell
 
 WORDING = {
-    "absent": "nothing was handed in",
-    "not-downloaded": "Moodle lists a submission that is in no download given; download it again",
-    "reopened": (
+    "absent": N_("nothing was handed in"),
+    "not-downloaded": N_(
+        "Moodle lists a submission that is in no download given; download it again"
+    ),
+    "reopened": N_(
         "the attempt was reopened, and Moodle leaves earlier attempts out of a download; "
         "wait for the new one, revert the attempt in Moodle, or enter an override"
     ),
-    "awaited": "Moodle has reopened this attempt, so newer work may come",
-    "no-code": "no Python file or notebook, only {subject}",
-    "link": "{subject} is a link or a special file, which is never read",
-    "unreadable": "{subject} is damaged, locked with a password or not readable",
-    "other-archive": "{subject} is a kind of archive that is not read; ask for an ordinary zip",
-    "duplicate": "two different files are named {subject}",
-    "escapes": "{subject} points outside its archive",
-    "too-deep": "{subject} lies inside too many folders or archives",
-    "too-large": "{subject} is too large",
-    "too-much": "the files are too many or too large together, counting up to {subject}",
-    "several": (
+    "awaited": N_("Moodle has reopened this attempt, so newer work may come"),
+    "no-code": N_("no Python file or notebook, only {subject}"),
+    "link": N_("{subject} is a link or a special file, which is never read"),
+    "unreadable": N_("{subject} is damaged, locked with a password or not readable"),
+    "other-archive": N_("{subject} is a kind of archive that is not read; ask for an ordinary zip"),
+    "duplicate": N_("two different files are named {subject}"),
+    "escapes": N_("{subject} points outside its archive"),
+    "too-deep": N_("{subject} lies inside too many folders or archives"),
+    "too-large": N_("{subject} is too large"),
+    "too-much": N_("the files are too many or too large together, counting up to {subject}"),
+    "several": N_(
         "taken for one student, but has work in each of {subject}; "
         "if those are different people, give this folder as a source of its own"
     ),
-    "redated": (
+    "redated": N_(
         "Moodle lists a change on {subject}, after the work that is here; "
         "give a new download together with its worksheet"
     ),
-    "namesake": (
+    "namesake": N_(
         "kept apart from {subject}, who has the same name in an earlier download; "
-        "if they are the same, give this download again with --update, before any other"
+        "if they are the same, give this download again with --same-people, before any other"
     ),
-    "classmate": "kept apart from {subject}, who has the same name in another download",
-    "draft": "Moodle lists this work as a draft",
-    "unlisted": "in none of the gradebooks given, so no upload carries this grade",
+    "classmate": N_("kept apart from {subject}, who has the same name in another download"),
+    "draft": N_("Moodle lists this work as a draft"),
+    "unlisted": N_("in none of the gradebooks given, so no upload carries this grade"),
 }
 
 
@@ -49,7 +52,7 @@ class Note(msgspec.Struct, frozen=True):
     subject: str = ""
 
     def __str__(self) -> str:
-        return WORDING[self.kind].format(subject=self.subject)
+        return _(WORDING[self.kind]).format(subject=self.subject)
 
 
 class Attempt(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -78,6 +81,7 @@ class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     aliases: tuple[str, ...] = ()  # student numbers and addresses that a gradebook may list
     members: tuple[str, ...] = ()  # a Moodle team's participant numbers, from its worksheet
     group: str = ""
+    address: str = ""  # of e-mail, as a gradebook gives it
     origin: str = ""  # the folder or archive that last held this student and the classmates
     batch: int = 0  # shared by all who came in one download or in later copies of it
     attempts: tuple[Attempt, ...] = ()  # oldest first; none for one known only from a gradebook
@@ -87,6 +91,11 @@ class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def label(self) -> str:
         return self.name if self.name == self.id else f"{self.name} ({self.id})"
+
+    @property
+    def email(self) -> str:
+        own = () if self.team else (self.address, *self.aliases, self.key)
+        return next((text for text in own if "@" in text), "")
 
     @property
     def usable(self) -> list[Attempt]:

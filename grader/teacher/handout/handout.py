@@ -1,7 +1,10 @@
 """The folder that students get. It stands alone, and holds no answers' source."""
 
+import json
 import re
 from pathlib import Path
+
+import msgspec
 
 from grader.core import i18n
 from grader.core.assignments import AssignmentFolder
@@ -15,7 +18,7 @@ from grader.teacher.authoring.bank.cache import cached_bank
 from grader.teacher.handout.lesson import lesson_page
 from grader.teacher.handout.paragraphs import translate_stub
 from grader.teacher.handout.readme import readme
-from grader.teacher.handout.stub import as_notebook, read_stub
+from grader.teacher.handout.stub import as_notebook, for_course, read_stub
 from grader.teacher.handout.wheels import installation_files
 
 _FIXED_FILES = {
@@ -40,7 +43,13 @@ addopts = --import-mode=importlib -p grader.student.testing -p no:cacheprovider
 }
 
 
-def write_handout(assignment_folder: AssignmentFolder, destination: Path, seed: int | None) -> None:
+def write_handout(
+    assignment_folder: AssignmentFolder,
+    destination: Path,
+    seed: int | None,
+    *,
+    with_ci: bool = True,
+) -> None:
     """Write a folder or a zip, in the current language. No existing file is ever changed."""
     name = assignment_folder.name
     if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
@@ -49,7 +58,8 @@ def write_handout(assignment_folder: AssignmentFolder, destination: Path, seed: 
             "into file names, so use only English letters, digits, _ and -."
         )
     static.require_sound(assignment_folder)
-    files = {path: text.encode() for path, text in _texts(assignment_folder).items()}
+    texts = _texts(assignment_folder) | (ci_files(name) if with_ci else {})
+    files = {path: text.encode() for path, text in texts.items()}
     files |= installation_files(cached_bank(assignment_folder, seed))
     if destination.suffix.lower() == ".zip":
         _write_new({destination: zipped({f"{name}/{path}": data for path, data in files.items()})})
@@ -59,18 +69,30 @@ def write_handout(assignment_folder: AssignmentFolder, destination: Path, seed: 
 
 def _texts(assignment_folder: AssignmentFolder) -> dict[str, str]:
     name = assignment_folder.name
-    stub = translate_stub(read_stub(assignment_folder), i18n._)
+    stub = for_course(
+        translate_stub(read_stub(assignment_folder), i18n._), assignment_folder.course
+    )
     lesson = lesson_page(assignment_folder)
-    with_plots = bool(figures.declared(assignment_folder, "PLOTS"))
+    with_plots = bool(figures.for_students(assignment_folder))
     return {
         f"{name}.py": stub,
         f"{name}.ipynb": as_notebook(stub, assignment_folder.assignment, with_plots=with_plots),
         "README.md": readme(name, with_lesson=bool(lesson), with_plots=with_plots),
         **({"lesson.html": lesson} if lesson else {}),
-        SETTINGS_FILE: f'assignment = "{name}"\nlanguage = "{i18n.language()}"\n',
+        SETTINGS_FILE: _settings(assignment_folder),
         **_FIXED_FILES,
-        **ci_files(name),
     }
+
+
+def _settings(assignment_folder: AssignmentFolder) -> str:
+    """As TOML. The course is here as well as in the wheel, since the full kit ignores that."""
+    values = {"assignment": assignment_folder.name, "language": i18n.language()}
+    for key, value in msgspec.to_builtins(assignment_folder.course).items():
+        if isinstance(value, dict):
+            values |= {f'course.{key}."{name}"': number for name, number in value.items()}
+        else:
+            values[f"course.{key}"] = value
+    return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in values.items())
 
 
 def _write_new(files: dict[Path, bytes]) -> None:

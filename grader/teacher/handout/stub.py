@@ -2,12 +2,14 @@
 
 import ast
 import json
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 from grader.assignment import Assignment
 from grader.core import i18n
 from grader.core.assignments import AssignmentFolder
+from grader.core.course import Course
 from grader.core.errors import InputError
 from grader.core.i18n import _
 
@@ -19,6 +21,29 @@ def read_stub(assignment_folder: AssignmentFolder) -> str:
     with assignment_folder.author_errors():
         ast.parse(path.read_bytes(), path)
     return path.read_text(encoding="utf-8-sig")
+
+
+def for_course(stub: str, course: Course) -> str:
+    """The stub without the steps that the course drops, and with its rules at the top."""
+    module, lines = ast.parse(stub), stub.split("\n")
+    for node in reversed(module.body):
+        if isinstance(node, ast.FunctionDef) and node.name in course.dropped:
+            start = min([node.lineno, *(above.lineno for above in node.decorator_list)]) - 1
+            while start and not lines[start - 1].strip():
+                start -= 1
+            del lines[start : node.end_lineno]
+    rules = []
+    if course.forbid:
+        text = _("This course does not allow: {calls}. A step that uses any of it earns nothing.")
+        rules.append(text.format(calls=", ".join(f"`{call}`" for call in course.forbid)))
+    rest = "\n".join(lines)
+    if mentioned := [f"`{name}`" for name in sorted(course.dropped) if f"`{name}`" in rest]:
+        text = _("This course leaves out {steps}. Where you need that work, write it yourself.")
+        rules.append(text.format(steps=", ".join(mentioned)))
+    comments = [f"# {line}" for rule in rules for line in textwrap.wrap(rule, 86)]
+    top = (module.body[0].end_lineno or 0) if ast.get_docstring(module) else 0
+    lines[top:top] = ["", *comments] if comments and top else comments
+    return "\n".join(lines)
 
 
 def as_notebook(stub: str, assignment: Assignment, *, with_plots: bool) -> str:

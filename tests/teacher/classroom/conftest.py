@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -27,7 +28,7 @@ def read(stored, tiny):
 
     def read(*paths, earlier=(), groups=None, update=False, books=()):
         deliveries = read_sources(paths, tiny, stored, groups)
-        return enrol(earlier, deliveries, books, books, update=update)
+        return enrol(earlier, deliveries, books, books, same_people=update, is_current=update)
 
     return read
 
@@ -51,3 +52,19 @@ def banked(tmp_path_factory):
 def out(banked, tmp_path):
     """A results folder as a first run leaves it after building the bank, which saves time."""
     return shutil.copytree(banked, tmp_path / "out")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium, driver = map(shutil.which, ("chromium", "chromedriver"))
+    if not (chromium and driver):
+        pytest.skip("needs Chromium and its driver")
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    arguments = ["--headless", "--disable-background-networking", "--window-size=1280,1000"]
+    for argument in arguments + ["--no-sandbox"] * (os.name == "posix" and os.geteuid() == 0):
+        options.add_argument(argument)
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        yield browser

@@ -4,12 +4,16 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from grader.core.assignments import AssignmentFolder
+from grader.core.course import Course, Scale
 from grader.core.errors import InputError
-from grader.teacher.classroom.scoring.adjustments import Adjustment, AdjustmentsReader, final_grade
+from grader.teacher.classroom.scoring.adjustments import Adjustment, AdjustmentsReader
+from grader.teacher.classroom.scoring.grade import final_grade
 from grader.teacher.classroom.scoring.late import Policy, parse_deadline, parse_penalty
 from grader.teacher.classroom.students import Attempt, Student
 from grader.teacher.platforms.common.dates import parse_time
 from grader.teacher.platforms.common.spreadsheet import to_csv
+from tests.command import TINY
 from tests.teacher.classroom import downloads
 from tests.teacher.classroom.downloads import write_folder, write_zip
 from tests.teacher.classroom.grading import (
@@ -30,13 +34,17 @@ HEADER = "id,name,override,extension,comment\n"
 DEADLINE = parse_deadline("2027-01-11 23:59 Europe/Kyiv")
 
 
+def scale(out_of=None):
+    return Scale(Course(out_of=out_of), AssignmentFolder(TINY).assignment)
+
+
 def read(content):
-    return AdjustmentsReader(100).read(Path("adjustments.csv"), content, ROSTER)
+    return AdjustmentsReader(scale()).read(Path("adjustments.csv"), content, ROSTER)
 
 
 def graded(raw, attempt, adjustment, policy, lms="gradescope"):
     student = replace(ANN, lms=lms, attempts=(attempt,))
-    return final_grade(raw, 50, student, attempt, adjustment, policy)
+    return final_grade(raw, scale(50), student, attempt, adjustment, policy)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1251", "utf-16"])
@@ -89,7 +97,9 @@ def test_errors_name_the_row(text, message):
     ],
 )
 def test_an_override_names_its_scale(text, points):
-    assert read(f"id;override;# seat;#\nBob;{text};4;x".encode()) == {"Bob": Adjustment(points)}
+    assert read(f"id;override;# seat;#\nBob;{text};4;x".encode()) == {
+        "Bob": Adjustment(pytest.approx(points, abs=0.005))
+    }
 
 
 @pytest.mark.parametrize(
@@ -139,14 +149,14 @@ def test_late_policy(hours_late, penalty, adjustment, final):
     time = datetime(2027, 1, 11, 21, 59, tzinfo=UTC) + timedelta(hours=hours_late)
     policy = Policy(DEADLINE, parse_penalty(penalty))
     result = graded(40, Attempt(digest="", submitted=time), adjustment, policy)
-    assert (result.raw, result.adjustment, result.final) == (40, final - 40, final)
+    assert (result.raw, result.mark) == (40, final)
 
 
 def test_a_policy_that_cannot_be_applied_is_an_error():
     marked, once = Attempt(digest="", marked_late=True), Policy(None, parse_penalty("5"))
-    assert graded(40, marked, Adjustment(), once, "canvas").final == 35
+    assert graded(40, marked, Adjustment(), once, "canvas").mark == 35
     daily = Policy(DEADLINE, parse_penalty("5/day"))
-    assert graded(None, marked, Adjustment(), daily).final is None
+    assert graded(None, marked, Adjustment(), daily).mark is None
     for lms in ("gradescope", "canvas"):
         with pytest.raises(InputError, match="00417"):
             graded(40, marked, Adjustment(), daily, lms)

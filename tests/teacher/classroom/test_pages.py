@@ -1,38 +1,23 @@
 import json
-import os
 import random
 import shutil
 
 import pytest
 
 from grader.core.assignments import find
+from grader.core.course import Course, Scale
 from grader.teacher.classroom.ledger import Ledger, Options
 from grader.teacher.classroom.outcome import Outcome, StepOutcome
 from grader.teacher.classroom.output.index_page import render_index
 from grader.teacher.classroom.output.standing import ClassResults, Standing
-from grader.teacher.classroom.scoring.adjustments import Grade
+from grader.teacher.classroom.scoring.grade import Grade
 from grader.teacher.classroom.students import Attempt, Student
 from tests.teacher.classroom import downloads
+from tests.teacher.classroom.browsing import cells, click, find_all
 from tests.teacher.classroom.grading import RIGHT, WRONG, grade, learner, page_text, report, rows
 
 MARKUP = "</script></pre><img src=x onerror=document.title=1>"
 NASTY = f"=1+1 {MARKUP} \x1b[2J\u202e"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = map(shutil.which, ("chromium", "chromedriver"))
-    if not (chromium and driver):
-        pytest.skip("needs Chromium and its driver")
-    from selenium import webdriver
-
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    arguments = ["--headless", "--disable-background-networking", "--window-size=1280,1000"]
-    for argument in arguments + ["--no-sandbox"] * (os.name == "posix" and os.geteuid() == 0):
-        options.add_argument(argument)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
@@ -72,23 +57,9 @@ def synthetic_results(count):
         }
         score = sum(steps[s.name].score for s in assignment.steps.values() if not s.bonus)
         outcome = Outcome(digest="") if absent else Outcome(digest="", score=score, steps=steps)
-        standings.append(Standing(student, outcome, Grade(outcome.score, outcome.score)))
+        standings.append(Standing(student, outcome, Grade(*[outcome.score] * 3)))
     ledger = Ledger(options=Options(language="en", semicolons=False), synthetic=True)
-    return ClassResults(assignment, 100, ledger, standings, [])
-
-
-def find_all(browser, selector):
-    return browser.find_elements("css selector", selector)
-
-
-def cells(browser, title):
-    index = [th.text for th in find_all(browser, "th")].index(title)
-    script = "return [...document.querySelectorAll('tbody tr')].map(r => r.cells[%d].textContent)"
-    return browser.execute_script(script % index)
-
-
-def click(browser, text):
-    browser.find_element("xpath", f"//*[self::a or self::button][.='{text}']").click()
+    return ClassResults(assignment, Scale(Course(), assignment), ledger, standings, [])
 
 
 def test_students_text_is_inert(three):
@@ -123,7 +94,7 @@ def test_three_students(browser, three):
         assert cells(browser, "Score") == [*expected, "–"]
     find_all(browser, "#search")[0].send_keys("мороз")
     assert cells(browser, "Name") == ["Ганна Мороз"]
-    click(browser, "code")
+    find_all(browser, "tbody a")[0].click()
     marked = [line.text.strip() for line in find_all(browser, "#code mark")]
     assert marked and set(marked) <= {"def total(values):", "return sum(values[:-1])"}
     assert not browser.get_log("browser")

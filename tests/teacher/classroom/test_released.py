@@ -38,7 +38,8 @@ def ledger(out):
 
 
 def without_notes(out):
-    return [row | {"notes": ""} for row in rows(out).values()]
+    """And without the columns that the release did not have."""
+    return [row | dict.fromkeys(("notes", "mark", "email")) for row in rows(out).values()]
 
 
 def test_it_opens_with_every_grade_unchanged(old):
@@ -60,7 +61,7 @@ def test_it_takes_adjustments_but_no_new_work(old):
     assert "not a change" in grade(old, status=2)
     adjust(old, "2,,yes,Excused")
     (old / "reports" / "3.json").unlink()
-    assert "report is lost" in grade(old, "--lang", "uk")
+    assert "звіт втрачено" in grade(old, "--lang", "uk")
     assert [column(old)[id] for id in "123"] == ["100", "60", "50"]
     assert "Excused" in page_text(old, "2") and report(old, "2")["language"] == "uk"
     before = everything(old)

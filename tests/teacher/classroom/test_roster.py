@@ -52,7 +52,7 @@ def texts(roster, stored):
 def test_a_second_ivanov(read, stored, name, layout, update, id):
     earlier, download = read(write_zip("A", FIRST)), write_zip(name, layout)
     if id is None:
-        with pytest.raises(InputError, match="same people, pass --update"):
+        with pytest.raises(InputError, match="same people, pass --same-people"):
             read(download, earlier=earlier)
         return
     merged = read(download, earlier=earlier, update=update)
@@ -79,7 +79,7 @@ def test_a_forgotten_update_is_mended(out):
     grade(out, write_zip("class", {"Ann/tiny.py": PARTIAL, "Bob/tiny.py": PARTIAL}))
     again = write_zip("again", {"Ann/tiny.py": RIGHT, "Cy/tiny.py": RIGHT})
     assert "Ann (Ann~2): kept apart from Ann" in grade(out, again)
-    grade(out, again, "--update")
+    grade(out, again, "--same-people")
     assert column(out) == {"Ann": "100", "Bob": "60", "Cy": "100"}
     assert not list(out.glob("*/Ann~2.*"))
 

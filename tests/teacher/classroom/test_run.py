@@ -16,7 +16,6 @@ from tests.teacher.classroom.grading import (
     PARTIAL,
     RELEASED,
     RIGHT,
-    WRONG,
     column,
     everything,
     grade,
@@ -124,7 +123,7 @@ def test_a_rerun_does_only_what_is_due(serial, tmp_path):
     assert "17 of 17 students graded (3 in this run)" in grade(out, late, "--update")
     changed = {name for name, time in times().items() if time != before.get(name)}
     assert {name.partition(".")[0] for name in changed} == {"S01", "S02", "S04", "New"}
-    assert "(0 in this run)" in grade(out, "--lang", "uk", "--semicolons")
+    assert "(цього разу: 0)" in grade(out, "--lang", "uk", "--semicolons")
     assert report(out, "S03")["language"] == "uk"
     assert b'"id";"name"' in (out / "grades.csv").read_bytes()
 
@@ -223,15 +222,6 @@ def test_nothing_is_imported_from_the_students_folder(out, tmp_path):
     result = neurograde("grade", ".", "--out", out, cwd=write_folder(tmp_path / "class", files))
     assert result.returncode == 0, result.stderr
     assert set(column(out, "status").values()) == {"graded"}
-
-
-def test_lookalikes_are_a_lead_only(out, tmp_path):
-    disguised = '"""Mine."""\n# All mine.\n' + WRONG.replace("values", "xs").replace("    ", "\t")
-    works = dict(A=WRONG, B=disguised, C=WRONG.replace("2 * value", "value * 2"), D=RIGHT, E=RIGHT)
-    grade(out, write_folder(tmp_path / "class", {f"{n}/tiny.py": c for n, c in works.items()}))
-    notes = ["looks like the work of B", "looks like the work of A", "", "", ""]
-    assert list(column(out, "notes").values()) == notes
-    assert list(column(out).values()) == [column(out)["C"]] * 3 + ["100", "100"]
 
 
 def test_the_demo(serial, here):

@@ -5,6 +5,7 @@ import builtins
 
 from grader.core.execution.messages import Function, Outline
 from grader.core.execution.source.compiled import Compiled, Statement, is_stub
+from grader.core.execution.source.forbidden import forbidden_calls
 from grader.core.execution.source.recover import is_stand_in
 from grader.core.execution.source.showing import statements_in
 
@@ -22,6 +23,7 @@ def outline_of(compiled: Compiled) -> Outline:
         or any(s.start[1] > compiled.last_needed_line for s in below),
         shows=any(compiled.showing),
         changes=[applied.change() for applied in compiled.applied],
+        forbidden=forbidden_calls(compiled.source, [[s.node for s in f] for f in compiled.files]),
     )
 
 

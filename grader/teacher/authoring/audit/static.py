@@ -11,7 +11,6 @@ from grader.core.assignments import BUILT_IN, AssignmentFolder
 from grader.core.errors import InputError
 from grader.teacher.authoring.programs import Programs
 
-TOTAL_POINTS = 100
 _HANDED_OUT_FILES = ("checks.py", "plots.py")
 _PRIVATE_FILES = ("cases.py", "mistakes.py", "reference.py")
 _NOT_HANDED_OUT = re.compile(
@@ -30,8 +29,8 @@ def require_sound(assignment_folder: AssignmentFolder) -> None:
 def faults(assignment_folder: AssignmentFolder) -> Iterator[str]:
     """Each fault, as a sentence that names the file and the fix."""
     steps, programs = assignment_folder.assignment.steps.values(), Programs(assignment_folder)
-    if (total := assignment_folder.assignment.max_score) != TOTAL_POINTS:
-        yield f"checks.py: the points add up to {total}. Make them {TOTAL_POINTS}, bonus aside."
+    if not assignment_folder.assignment.max_score:
+        yield "checks.py: the points add up to 0. Give some to a step that is not a bonus."
     yield from _import_faults(assignment_folder)
     yield from _assertion_faults(assignment_folder)
     stub = vars(assignment_folder.load(assignment_folder.path / "stub.py"))

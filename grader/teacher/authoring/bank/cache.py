@@ -14,6 +14,8 @@ from grader.core.files import cache_folder, write_atomically
 from grader.sandbox.confine.readable import location
 
 PRACTICE_SEED = 0
+# Past every seed that a command takes, so that no hand-out has the cases of an official bank.
+_OFFICIAL_OFFSET = 2**64
 _CACHED_BANKS = 64
 # A change to any of these files of the grader may change what a bank holds.
 _BUILDERS = (
@@ -66,7 +68,7 @@ def _build_into_cache(path: Path, assignment_folder: AssignmentFolder, seed: int
 def _build(assignment_folder: AssignmentFolder, seed: int, *, official: bool = False) -> Bank:
     from grader.teacher.authoring.bank.build import build_steps
 
-    steps = build_steps(assignment_folder, seed)
+    steps = build_steps(assignment_folder, seed + _OFFICIAL_OFFSET * official)
     data = store.encode(Contents(seed, official, store.checks_digest(assignment_folder), steps))
     return store.decode(data, assignment_folder, assignment_folder.path)
 

@@ -40,13 +40,14 @@ def enrol(
     current: Sequence[Gradebook],
     given: Sequence[Gradebook],
     *,
-    update: bool = False,
+    same_people: bool = False,
+    is_current: bool = False,
 ) -> list[Student]:
     """`current` are the gradebooks to fill in. Only those `given` now can date the work."""
     sheets = [book for book in current if isinstance(book, Worksheet)]
     worksheets.mark_teams(deliveries, sheets)
     worksheets.date_works(deliveries, [book for book in given if isinstance(book, Worksheet)])
-    merged = Roster(earlier, update=update)
+    merged = Roster(earlier, same_people=same_people, current=is_current)
     merged.add_all(deliveries)
     origins = {delivery.cohort.path for delivery in deliveries}
     students = worksheets.with_members(list(merged.students.values()), sheets, given, origins)
@@ -155,6 +156,9 @@ def _described(student: Student, person: Person) -> Student:
         student = replace(student, absence=Note(_ABSENCES.get(person.state, "not-downloaded")))
     if not student.team:
         student = replace(student, name=person.name, group=person.group or student.group)
+        student = replace(
+            student, address=next((a for a in person.aliases if "@" in a), student.address)
+        )
     elif student.members:
         student = replace(student, name=person.group)  # a download leaves some characters out
     student = student.noting("awaited", applies=person.state == "reopened" and bool(student.usable))

@@ -14,6 +14,7 @@ from zipfile import ZipFile
 
 from grader.assignment import Assignment
 from grader.core.errors import InputError
+from grader.core.i18n import N_, _
 from grader.core.submission.filenames import extension, is_code, stem
 from grader.teacher.classroom.intake.gather import gather, names_in
 from grader.teacher.platforms.blackboard import download as blackboard
@@ -33,7 +34,7 @@ from grader.teacher.platforms.moodle import download as moodle
 from grader.teacher.platforms.teams import download as teams
 
 _PLATFORMS = (gradescope, moodle, blackboard, canvas, teams)
-_BY_NAME = "a folder or file for each student"
+_BY_NAME = N_("a folder or file for each student")
 # The instructor's own files, which may lie among the students'.
 _TABLES = {"cfg", "csv", "ini", "json", "log", "md", "ods", "toml", "xls", "xlsx", "yaml", "yml"}
 _NOTICES = {"license", "licence", "makefile", "readme", "requirements"}
@@ -79,7 +80,9 @@ class Layout:
         elif self._is_one_students(children):
             alone = by_name(group.rpartition("/")[2], tree)
             folder = path.rpartition("/")[0]
-            yield Cohort(folder, folder.rpartition("/")[2], "one student's files", [alone], [], {})
+            yield Cohort(
+                folder, folder.rpartition("/")[2], _("one student's files"), [alone], [], {}
+            )
         else:
             yield self.cohort(tree, inner, group)
 
@@ -96,7 +99,7 @@ class Layout:
                 "and not a student. Pass --groups if this is a folder of groups, or --no-groups "
                 "if each folder in it is one student."
             )
-        layout = " and ".join(filter(None, (download.layout, _BY_NAME * bool(others))))
+        layout = _(" and ").join(filter(None, (download.layout, _(_BY_NAME) * bool(others))))
         ignored = _paperwork(download.rest, path)
         return Cohort(path, group, layout, download.hand_ins + others, ignored, crowded, named)
 

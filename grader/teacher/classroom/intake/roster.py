@@ -44,13 +44,14 @@ class Roster:
     """The class while one command adds to it. Nobody leaves it, and no attempt is dropped.
 
     An LMS's number identifies a student anywhere. A name does so only within its batch, which is a
-    download and the later copies of it. `update` says that the new downloads are the current work
-    of people who are here already.
+    download and the later copies of it. `same_people` says that the names in the new downloads are
+    those of people who are here already; `current`, that their work is the latest, whatever came
+    before.
     """
 
-    def __init__(self, earlier: Sequence[Student], *, update: bool = False) -> None:
+    def __init__(self, earlier: Sequence[Student], *, same_people: bool, current: bool) -> None:
         self.students = {student.id: student for student in earlier}
-        self._update = update
+        self._same_people, self._current = same_people, current
         self._earlier = {student.id: student for student in earlier}
         self._ids = Ids(self.students)
 
@@ -66,7 +67,7 @@ class Roster:
             self._add(delivery)
 
     def _add(self, delivery: Delivery) -> None:
-        if self._update:
+        if self._same_people:
             self._take_back_namesakes(delivery)
         batches = self._batches_of(delivery)
         batch = batches[0] if batches else max((s.batch for s in self._all()), default=0) + 1
@@ -126,10 +127,14 @@ class Roster:
             return None
         student = max(found, key=lambda s: (s.team == hand_in.team, bool(s.attempts)))
         is_new_work = student.attempts and not _has(student, attempt)
-        if is_new_work and not self._update and not _may_be_one_name(student.name, hand_in.name):
+        if (
+            is_new_work
+            and not self._same_people
+            and not _may_be_one_name(student.name, hand_in.name)
+        ):
             raise InputError(
                 f"{hand_in.name} in {attempt.origin} has the number of {student.label}. If they "
-                "are the same, pass --update. If not, grade this download into another folder."
+                "are the same, pass --same-people. If not, grade this download into another folder."
             )
         return student
 
@@ -160,21 +165,21 @@ class Roster:
                 sure.append(batch)
             elif same_place or has_most:
                 (sure if unchanged else likely).append(batch)
-            elif has_all and (unchanged or self._update):
+            elif has_all and (unchanged or self._same_people):
                 contained.append(batch)  # a late batch, if the rest is a copy of another
-        if likely and not sure and not self._update:
+        if likely and not sure and not self._same_people:
             student = shared[likely[0]][0]
             raise InputError(
                 f"{path} has names from {student.origin}, such as {student.name}, with other work. "
-                "If they are the same people, pass --update. If they are another group, put it in "
-                "a folder of groups, under a name of its own, and give that with --groups."
+                "If they are the same people, pass --same-people. If they are another group, put "
+                "it in a folder of groups, under a name of its own, and give that with --groups."
             )
         if sure or likely:
             return [*(sure or likely), *contained]
-        return list(shared) if self._update else []
+        return list(shared) if self._same_people else []
 
     def _take_back_namesakes(self, delivery: Delivery) -> None:
-        """Undo the spare rows that this very download made when `--update` was forgotten.
+        """Undo the spare rows that this very download made when `--same-people` was forgotten.
 
         Only if it is unchanged, and no other download has been given since.
         """
@@ -195,11 +200,11 @@ class Roster:
             same[-1] == len(attempts) - 1 or not _is_later(new, attempts[-1], by_zip=False)
         ):
             attempts[same[0]] = _confirmed(attempts[same[0]], new)
-            if self._update:
+            if self._current:
                 attempts.append(attempts.pop(same[-1]))
             return tuple(attempts)
         date = time_in(new.worksheet_date)
-        if date and not self._update and any(time_in(a.worksheet_date) == date for a in attempts):
+        if date and not self._current and any(time_in(a.worksheet_date) == date for a in attempts):
             new = replace(new, worksheet_date=None)  # that worksheet is older than this work
         earlier = self._earlier.get(student.id)
         for old in attempts:

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 from grader.assignment import Assignment
 from grader.core.errors import InputError
+from grader.core.i18n import _
 from grader.core.submission.choose import is_for_another
 from grader.core.submission.disk import is_results_folder
 from grader.core.submission.filenames import extension, may_be_code, stem
@@ -40,20 +41,24 @@ class Delivery:
 
     @property
     def keys(self) -> set[str]:
-        return {hand_in.key for hand_in, _ in self.works}
+        return {hand_in.key for hand_in, __ in self.works}
 
 
 def head_counts(deliveries: Sequence[Delivery]) -> Iterator[str]:
     """How each download was read, so that the instructor can see a mistake at once."""
     cohorts: dict[tuple[str, str], dict[str, HandIn]] = defaultdict(dict)
     for delivery in deliveries:
-        for hand_in, _ in delivery.works:
+        for hand_in, __ in delivery.works:
             cohorts[delivery.cohort.path, delivery.cohort.layout][hand_in.key] = hand_in
     for (path, layout), people in cohorts.items():
         names = [hand_in.name for hand_in in people.values()]
-        noun = "team" if all(hand_in.team for hand_in in people.values()) else "student"
+        if all(hand_in.team for hand_in in people.values()):
+            count = _("{count} teams") if names[1:] else _("1 team")
+        else:
+            count = _("{count} students") if names[1:] else _("1 student")
         shown = ", ".join(names[:3] + ["..."] * (len(names) > 3))
-        yield f"Read {path}: {layout}, {len(names)} {noun}{'s' * (len(names) > 1)} ({shown})."
+        found = f"{layout}, {count.format(count=len(names))} ({shown})"
+        yield _("Read {path}: {found}.").format(path=path, found=found)
 
 
 def read_sources(
@@ -69,7 +74,7 @@ def read_sources(
                     source, group, Layout(assignment, groups, archives), archives
                 )
             ]
-        attempts = [attempt for delivery in found for _, attempt in delivery.works]
+        attempts = [attempt for delivery in found for __, attempt in delivery.works]
         if not attempts:
             raise InputError(f"{source} holds no submissions.")
         if not _may_be_for(assignment, attempts, store):
@@ -113,7 +118,9 @@ def _stored(hand_in: HandIn, cohort: Cohort, store: ContentStore) -> Attempt:
     work = gather(hand_in.files)
     if hand_in.lms == "folders" and (works := cohort.crowded.get(hand_in.key)):
         work.skipped.append(Note("several", ", ".join(works[:5])))
-    times = [leaf.time for _, leaf in leaves(hand_in.files) if isinstance(leaf, File) and leaf.time]
+    times = [
+        leaf.time for __, leaf in leaves(hand_in.files) if isinstance(leaf, File) and leaf.time
+    ]
     return Attempt(
         digest=store.put_work(work.files),
         origin=cohort.path,

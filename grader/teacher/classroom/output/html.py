@@ -2,14 +2,16 @@
 
 import base64
 import hashlib
+import re
+from collections.abc import Sequence
 from functools import cache
 
 import jinja2
 from markupsafe import Markup
 
-from grader.core.i18n import _
+from grader.core.i18n import _, language
+from grader.core.numbers import format_number
 from grader.core.text import printable
-from grader.teacher.platforms.common.spreadsheet import format_number
 
 
 def render(template: str, **values: object) -> str:
@@ -27,7 +29,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals["_"] = _
+    environment.globals |= {"_": _, "language": language}
     environment.filters |= {"number": format_number, "prose": _prose, "csp_hash": _csp_hash}
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment
@@ -37,9 +39,12 @@ def _harmless(value: object) -> object:
     return printable(value) if type(value) is str and not value.isprintable() else value
 
 
-def _prose(text: str) -> Markup:
-    """Messages mark code with backticks."""
-    parts = printable(text).split("`")
+def _prose(text: str, quoted: Sequence[str] = ()) -> Markup:
+    """Messages mark code with backticks. Those inside anything `quoted` are just text."""
+    text = printable(text)
+    for own in map(printable, quoted):
+        text = text.replace(own, own.replace("`", "\0"))  # a null cannot be in printable text
+    parts = [part.replace("\0", "`") for part in re.split("`([^`]+)`", text)]
     code = Markup("<code>{}</code>")
     return Markup().join(code.format(part) if i % 2 else part for i, part in enumerate(parts))
 

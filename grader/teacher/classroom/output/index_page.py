@@ -3,22 +3,53 @@
 from typing import Any
 from urllib.parse import quote
 
-from msgspec.structs import astuple
-
+from grader.core.i18n import N_, _
 from grader.core.text import printable
 from grader.teacher.classroom.outcome import StepOutcome
+from grader.teacher.classroom.output.concerns import KINDS
 from grader.teacher.classroom.output.html import render
-from grader.teacher.classroom.output.standing import CONCERNS, ClassResults, Standing
+from grader.teacher.classroom.output.standing import ClassResults, Standing
+from grader.teacher.classroom.output.summary import median_text
+
+# All that the script says.
+_TEXTS = {
+    "passed": N_("passed"),
+    "failed": N_("failed"),
+    "not_attempted": N_("not written"),
+    "bonus": N_("bonus"),
+    "graded": N_("{graded} of {count} students graded."),
+    "unknownMistake": N_("Failed, but not by a known mistake."),
+    "noMistakes": N_("No step failed."),
+    "nobody": N_("Nobody."),
+    "showAll": N_("Show all {count}"),
+    "someOf": N_("{shown} of {count}"),
+    "noMatch": N_("Nobody matches."),
+    "noMatchInGroup": N_("Nobody in {group} matches. In other groups: {count}."),
+    "noGroup": N_("No group"),
+    "name": N_("Name"),
+    "id": N_("Id"),
+    "group": N_("Group"),
+    "steps": N_("Steps"),
+    "score": N_("Score"),
+    "raw": N_("Checks"),
+    "bonusPoints": N_("Bonus"),
+    "notes": N_("Notes"),
+    "code": N_("Code"),
+    "codeLink": N_("code"),
+    "slipsLink": N_("slips: {count}"),
+}
 
 
 def render_index(results: ClassResults) -> str:
     mistakes: dict[tuple[str, str], int] = {}
     students = [_student(standing, results, mistakes) for standing in results.standings]
     data = {
-        "maxScore": results.max_score,
+        "texts": {key: _(text) for key, text in _TEXTS.items()} | {"median": median_text(results)},
+        "maxScore": results.score_maximum,
+        "marks": list(results.scale.course.marks),
         "steps": [{"name": name, "bonus": bonus} for name, bonus in results.steps.items()],
         "mistakes": [{"id": id, "message": printable(message)} for id, message in mistakes],
-        "concerns": CONCERNS,
+        "concerns": [(name, _(kind.title), _(kind.advice)) for name, kind in KINDS.items()],
         "students": students,
     }
     return render("index.html", results=results, data=data)
@@ -28,21 +59,28 @@ def _student(
     standing: Standing, results: ClassResults, mistakes: dict[tuple[str, str], int]
 ) -> dict[str, Any]:
     """Numbers the student's mistakes in `mistakes`, so that each message is in the page once."""
-    student, grade, own = standing.student, standing.grade, standing.outcome.steps
-    steps = [own.get(name, StepOutcome("not_attempted", 0)) for name in results.steps if own]
+    student, grade, outcome = standing.student, standing.grade, standing.outcome
+    unwritten = StepOutcome("not_attempted", 0)
+    steps = [outcome.steps.get(name, unwritten) for name in results.steps if outcome.steps]
+    points = results.scale.by_step(outcome.points_of(outcome.digest))
+    remarks = [
+        *dict.fromkeys(step.mistake for step in steps),
+        _("override") * grade.is_settled,
+        standing.extension,
+        grade.given.comment,
+        *(concern.text for concern in results.concerns[student.id]),
+    ]
     return {
         "id": student.id,
         "name": printable(student.name),
         "group": printable(student.group),
-        "page": f"feedback/{quote(student.id)}.html" if steps else None,
-        "status": standing.status,
+        "file": f"{quote(student.id)}.html" if steps else None,
+        "graded": standing.status == "graded",
         "raw": grade.raw,
-        "adjustment": grade.adjustment,
-        "final": grade.final,
-        "bonus": standing.outcome.bonus,
-        "late": standing.late,
-        "overridden": grade.overridden,
-        "comment": printable(grade.comment),
+        "score": results.score(grade),
+        "mark": grade.mark,
+        "marks": list(map(dict(grade.given.marks).get, results.scale.course.marks)),
+        "bonus": sum(points[n] for n, bonus in results.steps.items() if bonus) if steps else None,
         "steps": [step.status for step in steps],
         "mistakes": [
             mistakes.setdefault((step.mistake, step.message), len(mistakes))
@@ -51,6 +89,7 @@ def _student(
             for step in steps
         ],
         "goalAhead": [step.is_goal_ahead for step in steps],
-        "mended": [list(map(printable, astuple(mended))) for mended in standing.outcome.mended],
-        "concerns": [(kind, printable(text)) for kind, text in results.concerns[student.id]],
+        "slips": len(outcome.mended),
+        "remarks": printable(" · ".join(filter(None, remarks))),
+        "concerns": [(kind, printable(text)) for kind, text in results.open_concerns(standing)],
     }

@@ -1,19 +1,25 @@
 """Add what a command brings to what a results folder remembers."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.assignment import Assignment
+from grader.core.assignments import AssignmentFolder
+from grader.core.course import Scale
+from grader.core.course_file import read_course, require_fit
 from grader.core.errors import InputError
+from grader.core.i18n import _
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.intake.enrol import enrol, read_gradebook
 from grader.teacher.classroom.intake.roster import Ids
 from grader.teacher.classroom.intake.sources import Delivery, read_sources
 from grader.teacher.classroom.ledger import AppliedOverride, KeptGradebook, Ledger
+from grader.teacher.classroom.run.past_work import past_work
 from grader.teacher.classroom.run.request import Request
 from grader.teacher.classroom.scoring.adjustments import Adjustment, AdjustmentsReader
+from grader.teacher.classroom.scoring.assistants import joined, tables_in
 from grader.teacher.classroom.students import Student
 from grader.teacher.platforms.common.gradebook import Gradebook
 from grader.teacher.platforms.common.tree import disk_name
@@ -22,6 +28,7 @@ from grader.teacher.platforms.common.tree import disk_name
 @dataclass(frozen=True)
 class Admission:
     ledger: Ledger
+    scale: Scale
     deliveries: list[Delivery]
     gradebooks: dict[KeptGradebook, Gradebook]
     adjustments: dict[str, Adjustment]  # for every id
@@ -29,7 +36,7 @@ class Admission:
 
 
 def admit(
-    request: Request, folder: ResultsFolder, earlier: Ledger, assignment: Assignment
+    request: Request, folder: ResultsFolder, earlier: Ledger, bank: AssignmentFolder
 ) -> Admission:
     """Nothing counts until the new ledger is written."""
     if request.sources and earlier.synthetic != request.synthetic:
@@ -37,25 +44,64 @@ def admit(
         raise InputError(f"{folder.path} holds {kind}. Name another folder.")
     if folder.path.resolve() in [source.resolve() for source in request.sources]:
         raise InputError(f"{folder.path} cannot be both the submissions and the results.")
+    assignment = bank.assignment
+    earlier, remarks = _with_course(earlier, request, bank)
+    scale = Scale(earlier.course, assignment)
+    compared = {path.as_posix(): past_work(path, folder, bank) for path in request.compare}
     deliveries = read_sources(request.sources, assignment, folder.store, request.groups)
     books = _Gradebooks(request, folder, earlier, assignment.name)
     current = list(books.current.values())
-    roster = enrol(earlier.roster, deliveries, current, books.given, update=request.update)
+    roster = enrol(
+        earlier.roster,
+        deliveries,
+        current,
+        books.given,
+        same_people=request.same_people,
+        is_current=request.current,
+    )
 
     content = _adjustments_file(folder, earlier)
     scales = sorted({person.maximum for book in current for person in book.people})
-    reader = AdjustmentsReader(assignment.max_score, scales, earlier.inherited)
-    adjusted = reader.read(folder.adjustments, content, roster) if content else {}
+    reader = AdjustmentsReader(scale, scales, earlier.inherited)
+    own = reader.read(folder.adjustments, content, roster) if content else {}
+    theirs = {
+        path: reader.read(path, path.read_bytes(), roster) for path in tables_in(folder.marks)
+    }
+    adjusted = joined({folder.adjustments: own, **theirs})
+    if scale.course.out_of and (other := [most for most in scales if most != scale.out_of]):
+        text = _(
+            "The gradebook is out of {other}, and the course out of {own}. Uploads are scaled."
+        )
+        remarks.append(text.format(other=f"{other[0]:g}", own=f"{scale.out_of:g}"))
     ledger = replace(
         earlier,
         options=replace(earlier.options, **request.options),
         roster=roster,
+        compared=earlier.compared | compared,
         gradebooks=[*books.current, *books.lost],
-        adjustments=folder.store.put(content) if adjusted else "",
+        adjustments=folder.store.put(content) if own else "",
         overrides=_overrides(adjusted, earlier, roster),
     )
     adjustments = {student.id: adjusted.get(student.id, Adjustment()) for student in roster}
-    return Admission(ledger, deliveries, books.current, adjustments, books.remarks + reader.remarks)
+    remarks += books.remarks + reader.remarks
+    return Admission(ledger, scale, deliveries, books.current, adjustments, remarks)
+
+
+def _with_course(
+    ledger: Ledger, request: Request, bank: AssignmentFolder
+) -> tuple[Ledger, list[str]]:
+    """A course file is read only when it is given, so that no grade changes unasked."""
+    if request.course:
+        course = read_course(request.course, bank.assignment)
+        options = replace(ledger.options, keep=None) if course.keep else ledger.options
+        path = request.course.resolve().as_posix()
+        return replace(ledger, course=course, course_file=path, options=options), []
+    require_fit(ledger.course, bank.assignment, ledger.course_file)
+    with suppress(InputError):
+        if read_course(Path(ledger.course_file), bank.assignment) != ledger.course:
+            text = _("{path} has changed. To use it, give it again with --course.")
+            return ledger, [text.format(path=ledger.course_file)]
+    return ledger, []
 
 
 def latest_work(student: Student) -> str:
@@ -80,7 +126,7 @@ def _overrides(
     known = {student.id: student for student in (*roster, *earlier.roster)}
     overrides = {}
     for id, adjustment in adjusted.items():
-        if adjustment.override is not None:
+        if adjustment.override is not None or adjustment.automatic is not None:
             new = AppliedOverride(f"{adjustment.text} {adjustment.comment}", latest_work(known[id]))
             old = earlier.overrides.get(id)
             overrides[id] = old if old and old.text == new.text else new
@@ -114,17 +160,17 @@ class _Gradebooks:
         if not self.given:
             self.lost.append(kept)
         if all(book.table.path.stem != kept.name for book in self.given):
-            self.remarks.append(
-                f"The stored gradebook {kept.name} is lost or damaged, so its upload is not made. "
+            text = _(
+                "The stored gradebook {name} is lost or damaged, so its upload is not made. "
                 "Give it again with --gradebook, unless this command already has a newer copy."
             )
+            self.remarks.append(text.format(name=kept.name))
 
     def _add(self, book: Gradebook, digest: str, column: str | None) -> None:
         copies = {kept: other for kept, other in self.current.items() if book.is_copy_of(other)}
         if newer := next((kept for kept in copies if book.is_older_than(copies[kept])), None):
-            self.remarks.append(
-                f"{book.table.path} is older than {newer.name}, which is filled in."
-            )
+            text = _("{path} is older than {name}, which is filled in.")
+            self.remarks.append(text.format(path=book.table.path, name=newer.name))
             return
         self.current = {kept: other for kept, other in self.current.items() if kept not in copies}
         name = Ids(kept.name for kept in self.current).new(

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import click
 from msgspec.structs import replace
@@ -12,16 +12,19 @@ from msgspec.structs import replace
 import grader
 from grader.assignment import Assignment
 from grader.core import i18n
+from grader.core.course import Scale
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
+from grader.core.i18n import _
 from grader.sandbox import sandboxed
 from grader.sandbox.safety import require_safety
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.intake.sources import head_counts
 from grader.teacher.classroom.ledger import Ledger, Options
 from grader.teacher.classroom.outcome import Outcome
+from grader.teacher.classroom.output.concerns import Concern
 from grader.teacher.classroom.output.index_page import render_index
-from grader.teacher.classroom.output.standing import ClassResults, Concern, Standing
+from grader.teacher.classroom.output.standing import ClassResults, Standing
 from grader.teacher.classroom.output.summary import summary
 from grader.teacher.classroom.output.tables import write_changes, write_tables
 from grader.teacher.classroom.run.admit import Admission, admit, latest_work
@@ -29,8 +32,8 @@ from grader.teacher.classroom.run.job import Job, Terms, has_report, job_for
 from grader.teacher.classroom.run.official_bank import keep_aside, plan_bank, switch_bank
 from grader.teacher.classroom.run.pool import working_on
 from grader.teacher.classroom.run.request import Request
-from grader.teacher.classroom.scoring.adjustments import blank_adjustments
-from grader.teacher.classroom.scoring.late import parse_policy
+from grader.teacher.classroom.scoring.adjustments import blank_table, columns_of
+from grader.teacher.classroom.scoring.late import Policy, parse_policy
 from grader.teacher.classroom.students import Student
 
 
@@ -53,6 +56,11 @@ def grade_class(request: Request, say: Callable[[str], None]) -> tuple[ClassResu
             f"{error.filename2 or error.filename or folder.path}: {error.strerror or error}. "
             "Nothing that was graded is lost; mend that, and run this again."
         ) from error
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"The name {error.object} cannot be written in this system's encoding, "
+            f"{error.encoding}. Set the variable PYTHONUTF8=1, and run this again."
+        ) from error
 
 
 @dataclass(frozen=True)
@@ -69,6 +77,7 @@ class _Run:
 def _begin(request: Request, folder: ResultsFolder) -> _Run:
     """Whatever can refuse the command comes before the ledger is written."""
     earlier = folder.read_ledger(to_write=True) if folder.has_class else _new_ledger(request)
+    i18n.use(str(request.options.get("language", earlier.options.language)))
     if earlier.before_regrade is not None:
         switch_bank(folder)  # in case the last run was cut short just here
     is_old_demo = request.synthetic and earlier.marking < grader.MARKING
@@ -77,12 +86,13 @@ def _begin(request: Request, folder: ResultsFolder) -> _Run:
     )
     plan = plan_bank(request, folder, earlier, regrade=starts_regrade)
     assignment = plan.source.assignment
-    admission = admit(request, folder, earlier, assignment)
-    ledger = _regrading(admission.ledger, folder) if starts_regrade else admission.ledger
+    admission = admit(request, folder, earlier, plan.source)
+    ledger = _regrading(admission.ledger, earlier, folder) if starts_regrade else admission.ledger
     options = ledger.options
     policy = parse_policy(options.deadline, options.late_penalty)
+    _require_on_scale(policy, admission.scale)
     terms = Terms(
-        folder, options.language, policy, assignment.max_score, ledger.keeps_best, ledger.edition
+        folder, options.language, policy, admission.scale, ledger.keeps_best, ledger.edition
     )
     outcomes, jobs = {}, []
     for student in (student for student in ledger.roster if not student.problem):
@@ -108,13 +118,11 @@ def _finish(run: _Run, request: Request) -> tuple[ClassResults, list[str]]:
     ledger, admission, terms, folder = run.ledger, run.admission, run.terms, run.terms.folder
     if ledger.before_regrade is not None:
         switch_bank(folder)
-    if not folder.adjustments.exists() or not folder.adjustments.stat().st_size:
-        blank = blank_adjustments(ledger.roster, semicolons=ledger.options.semicolons)
-        write_atomically(folder.adjustments, blank)
+    _write_blank_tables(ledger, folder)
     outcomes = run.outcomes | _work(run.jobs, terms, request.jobs)
     standings = [_standing(student, outcomes.get(student.id), run) for student in ledger.roster]
     ignored = [path for delivery in admission.deliveries for path in delivery.cohort.ignored]
-    results = ClassResults(run.assignment, terms.max_score, ledger, standings, ignored)
+    results = ClassResults(run.assignment, terms.scale, ledger, standings, ignored)
 
     write_atomically(folder.index, render_index(results).encode())
     uploading = write_tables(results, admission.gradebooks, folder)
@@ -126,6 +134,25 @@ def _finish(run: _Run, request: Request) -> tuple[ClassResults, list[str]]:
     return results, [*lines, *summary(results, graded, uploading, folder)]
 
 
+def _write_blank_tables(ledger: Ledger, folder: ResultsFolder) -> None:
+    blank = partial(blank_table, ledger.roster, semicolons=ledger.options.semicolons)
+    if not folder.adjustments.exists() or not folder.adjustments.stat().st_size:
+        write_atomically(folder.adjustments, blank(columns_of(ledger.course)))
+    if ledger.course.marks and not folder.marks.exists():
+        columns = ["#group", *ledger.course.marks, "comment"]
+        write_atomically(folder.marks / "blank.csv", blank(columns))
+
+
+def _require_on_scale(policy: Policy, scale: Scale) -> None:
+    penalty = policy.penalty
+    if scale.course.out_of and penalty and not penalty.percent and penalty.amount > scale.automatic:
+        raise InputError(
+            f"A late penalty of {penalty.amount:g} points is more than the {scale.automatic:g} "
+            f"that the checks give in this course. Pass --late-penalty {penalty.amount:g}% for a "
+            "share, or fewer points."
+        )
+
+
 def _new_ledger(request: Request) -> Ledger:
     language = i18n.system_language()
     # Excel expects semicolons wherever the decimal mark is a comma.
@@ -133,9 +160,9 @@ def _new_ledger(request: Request) -> Ledger:
     return Ledger(options=options, synthetic=request.synthetic)
 
 
-def _regrading(ledger: Ledger, folder: ResultsFolder) -> Ledger:
+def _regrading(ledger: Ledger, earlier: Ledger, folder: ResultsFolder) -> Ledger:
     """A ledger of the next edition, under which no outcome so far counts."""
-    outcomes = {student.id: folder.read_outcome(student.id, ledger) for student in ledger.roster}
+    outcomes = {student.id: folder.read_outcome(student.id, earlier) for student in ledger.roster}
     before = {id: outcome.score if outcome else None for id, outcome in outcomes.items()}
     return replace(
         ledger, marking=grader.MARKING, regrades=ledger.regrades + 1, before_regrade=before
@@ -149,7 +176,7 @@ def _all_or_nothing(request: Request) -> Iterator[None]:
         yield
     except InputError as error:
         given = [str(path) for path in (*request.sources, *request.gradebooks)]
-        given += ["the options"] if request.options else []
+        given += ["the options"] if request.options or request.course or request.compare else []
         if not given:
             raise
         raise InputError(
@@ -190,7 +217,7 @@ def _work(jobs: Sequence[Job], terms: Terms, processes: int | None) -> dict[str,
     with (
         working_on(jobs, terms, processes) as finished,
         click.progressbar(
-            finished, len(jobs), "Grading", hidden=hidden, show_pos=True, file=sys.stderr
+            finished, len(jobs), _("Grading"), hidden=hidden, show_pos=True, file=sys.stderr
         ) as progress,
     ):
         for job, outcome in progress:
@@ -205,23 +232,25 @@ def _work(jobs: Sequence[Job], terms: Terms, processes: int | None) -> dict[str,
 def _standing(student: Student, outcome: Outcome | None, run: _Run) -> Standing:
     terms, adjustment = run.terms, run.admission.adjustments[student.id]
     outcome = outcome or Outcome(digest="")
-    _, grade = terms.counted(student, {} if outcome.fault else outcome.attempts, adjustment)
+    scores = {} if outcome.fault else outcome.scores(terms.scale)
+    __, grade = terms.counted(student, scores, adjustment)
     warnings = [Concern("adjustment", doubt) for doubt in adjustment.doubts]
     override = run.ledger.overrides.get(student.id)
     if override and override.work != latest_work(student):
-        text = (
-            f"new work has come since the override {adjustment.text} was entered, and the override "
+        text = _(
+            "new work has come since the override {override} was entered, and the override "
             "still stands; empty it, or confirm it by changing it or its comment"
         )
-        warnings.append(Concern("adjustment", text))
+        warnings.append(Concern("adjustment", text.format(override=adjustment.text)))
     for attempt in student.usable:
         if not terms.folder.store.has(attempt.digest):
-            text = f"the grade stands, but the stored work is damaged; give {attempt.origin} again"
-            warnings.append(Concern("note", text))
+            text = _("the grade stands, but the stored work is damaged; give {source} again")
+            warnings.append(Concern("note", text.format(source=attempt.origin)))
     if (
         not terms.may_grade
         and outcome.score is not None
         and not has_report(student.id, outcome, terms)
     ):
-        warnings.append(Concern("note", "the report is lost or damaged; --regrade makes a new one"))
+        text = _("the report is lost or damaged; --regrade makes a new one")
+        warnings.append(Concern("note", text))
     return Standing(student, outcome, grade, tuple(warnings))

@@ -10,6 +10,7 @@ from grader.core.assignments import BANK_FILE, BUILT_IN, AssignmentFolder
 from grader.core.bank import store
 from grader.core.bank.model import Bank
 from grader.core.errors import InputError
+from grader.core.i18n import _
 from grader.teacher.authoring.bank.cache import PRACTICE_SEED, build_official
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.ledger import KeptBank, Ledger
@@ -30,6 +31,9 @@ class BankPlan:
         bank = self.stored or build_official(self.source, self.seed)
         if bank.folder.path != target.resolve():
             shutil.rmtree(target, ignore_errors=True)
+            target.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if (stub := self.source.path / "stub.py").is_file():  # to tell what students added
+                shutil.copyfile(stub, target / stub.name)
             store.save(bank, target, with_reference=True)
         return KeptBank(self.source.name, bank.contents.seed, bank.digest, self.built_in)
 
@@ -39,8 +43,8 @@ def plan_bank(
 ) -> BankPlan:
     if request.seed == PRACTICE_SEED:
         raise InputError(
-            f"The seed {PRACTICE_SEED} gives the hand-out's cases, whose answers every student "
-            "has. Leave out --seed, or choose a large secret number."
+            f"The seed {PRACTICE_SEED} is that of the hand-out's cases, which every student "
+            "knows. Leave out --seed, or choose a large secret number."
         )
     asked = assignments.find(request.assignment) if request.assignment else None
     if not folder.has_class and not (folder.bank / BANK_FILE).is_file():
@@ -65,21 +69,21 @@ def plan_bank(
         )
     remark = ""
     if bank.contents.seed == PRACTICE_SEED:
-        remark = (
+        remark = _(
             "These cases are the hand-out's, whose answers students have. Pass --regrade and -a."
         )
     elif regrade:
-        remark = "The stored checks were used. For the current ones, pass -a with their folder."
+        remark = _("The stored checks were used. For the current ones, pass -a with their folder.")
     elif asked and store.checks_digest(asked) != bank.contents.checks_digest:
-        remark = (
-            f"The checks of {asked.name} have changed. {folder.path} keeps those that it began "
+        remark = _(
+            "The checks of {name} have changed. {folder} keeps those that it began "
             "with; to use the new ones, pass --regrade."
-        )
+        ).format(name=asked.name, folder=folder.path)
     return BankPlan(bank.folder, None, bank, bool(kept and kept.built_in), remark)
 
 
 def _rebuilt(source: AssignmentFolder, seed: int) -> BankPlan:
-    remark = "" if seed else "The cases are new: the old seed was lost, or was the hand-out's."
+    remark = "" if seed else _("The cases are new: the old seed was lost, or was the hand-out's.")
     return BankPlan(source, seed or None, None, source.path.parent == BUILT_IN, remark)
 
 
@@ -136,4 +140,11 @@ def switch_bank(folder: ResultsFolder) -> None:
 
 
 def _results(folder: ResultsFolder) -> list[Path]:
-    return [folder.grades, folder.uploads, folder.index, folder.reports, folder.pages]
+    return [
+        folder.grades,
+        folder.uploads,
+        folder.index,
+        folder.reports,
+        folder.pages,
+        folder.reviews,
+    ]

@@ -15,7 +15,10 @@ class Request:
     gradebooks: Sequence[Path] = ()
     column: str | None = None
     groups: bool | None = None
-    update: bool = False
+    course: Path | None = None
+    compare: Sequence[Path] = ()
+    same_people: bool = False
+    current: bool = False
     regrade: bool = False
     options: Mapping[str, str | bool] = field(default_factory=dict)  # only those given
     unconfined: bool = False

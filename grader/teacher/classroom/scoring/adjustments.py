@@ -8,22 +8,23 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
+from grader.core.course import Course, Scale
 from grader.core.errors import InputError
-from grader.teacher.classroom.scoring.late import Extension, Lateness, Policy, lateness
-from grader.teacher.classroom.students import Attempt, Student
+from grader.core.i18n import _
+from grader.core.numbers import format_number
+from grader.teacher.classroom.scoring.late import Extension
+from grader.teacher.classroom.students import Student
 from grader.teacher.platforms.common.dates import parse_time
 from grader.teacher.platforms.common.spreadsheet import (
     Cell,
-    Row,
     Table,
     bad_cell,
-    format_number,
     parse_number,
     read_table,
     to_csv,
 )
 
-COLUMNS = ("id", "name", "override", "extension", "comment")
+_COLUMNS = ("id", "name", "override", "automatic", "extension", "comment")
 MAX_EXTENSION = timedelta(days=366)
 
 _MARK_SCALE = 12  # the longest of the usual scales of marks: 5, 10 and 12
@@ -38,53 +39,32 @@ _NOTHING = {"", "-", "–", "—", "no", "false", "ні", "нет"}
 
 @dataclass(frozen=True)
 class Adjustment:
-    override: float | None = None
+    """Its numbers are on the course's scale."""
+
+    override: float | None = None  # the whole mark
     extension: Extension = False
     comment: str = ""
-    text: str = field(default="", compare=False)  # of the override, as it was typed
+    automatic: float | None = None  # the automatic part alone
+    marks: tuple[tuple[str, float], ...] = ()  # those that people have given so far
+    text: str = field(default="", compare=False)  # of either override, as it was typed
     doubts: tuple[str, ...] = field(default=(), compare=False)  # about cells that were inherited
 
 
-@dataclass(frozen=True)
-class Grade:
-    raw: float | None  # None is not a zero: there was nothing to grade
-    final: float | None
-    overridden: bool = False
-    late: Lateness | None = None
-    comment: str = ""
-    is_earlier_attempt: bool = False  # which counts because later work did worse
-
-    @property
-    def adjustment(self) -> float | None:
-        return None if self.final is None else round(self.final - (self.raw or 0), 2)
+def blank_table(roster: Sequence[Student], columns: Sequence[str], *, semicolons: bool) -> bytes:
+    header = ["id", "name", *columns]
+    cells = (dict(id=s.id, name=s.name) | {"#group": s.group} for s in roster)
+    rows = [[own.get(title, "") for title in header] for own in cells]
+    return to_csv([header, *rows], semicolons=semicolons)
 
 
-def final_grade(
-    raw: float | None,
-    max_score: float,
-    student: Student,
-    attempt: Attempt | None,
-    adjustment: Adjustment,
-    policy: Policy,
-) -> Grade:
-    """An override is the last word; otherwise lateness costs points, down to 0."""
-    if adjustment.override is not None:
-        return Grade(raw, adjustment.override, overridden=True, comment=adjustment.comment)
-    if raw is None or attempt is None:
-        return Grade(None, None, comment=adjustment.comment)
-    late = lateness(student, attempt, adjustment.extension, policy)
-    cost = policy.penalty.points(late.by, max_score) if late and policy.penalty else 0
-    return Grade(raw, round(max(raw - cost, 0), 2), late=late, comment=adjustment.comment)
-
-
-def blank_adjustments(roster: Sequence[Student], *, semicolons: bool = False) -> bytes:
-    rows = [COLUMNS, *((student.id, student.name, "", "", "") for student in roster)]
-    return to_csv(rows, semicolons=semicolons)
+def columns_of(course: Course) -> list[str]:
+    """Those of adjustments.csv, after the id and the name."""
+    return [*course.marks, *["automatic"] * bool(course.marks), "override", "extension", "comment"]
 
 
 @dataclass(frozen=True)
 class AdjustmentsReader:
-    max_score: int
+    scale: Scale
     gradebook_scales: Collection[float] = ()
     # By id, kind and text, what an earlier release accepted, and so is remarked on but not refused.
     inherited: Collection[tuple[str, str, str]] = ()
@@ -92,13 +72,14 @@ class AdjustmentsReader:
 
     def read(self, path: Path, content: bytes, roster: Sequence[Student]) -> dict[str, Adjustment]:
         """What the table says, by id. A student with no row, or an empty one, is not in it."""
-        table = read_table(path, "id", f"the columns {', '.join(COLUMNS)}", content)
-        id, name, *columns = self._columns(table)
+        table = read_table(path, "id|name", f"the columns {self._titles}", content)
+        columns = self._columns(table)
+        id, name = columns["id"], columns["name"]
         directory = _Directory(roster)
         adjustments: dict[str, Adjustment] = {}
         places: dict[str, str] = {}
         for row in table.rows:
-            adjustment = self._adjustment(row.text(id), row, *columns)
+            adjustment = self._adjustment({title: row.cell(i) for title, i in columns.items()})
             if adjustment == Adjustment():
                 continue
             student = directory.find(row.cell(id), row.text(name))
@@ -107,34 +88,42 @@ class AdjustmentsReader:
             places[student.id] = row.place
         return adjustments
 
-    def _columns(self, table: Table) -> list[int | None]:
+    @property
+    def _titles(self) -> str:
+        return ", ".join(["id", "name", *columns_of(self.scale.course)])
+
+    def _columns(self, table: Table) -> dict[str, int | None]:
         """Whatever is typed into any other column would be passed over, so it is refused."""
-        columns = [table.column(f"{title}s?") for title in COLUMNS]
+        columns = {title: table.column(f"{title}s?") for title in _COLUMNS}
+        for mark in self.scale.course.marks:
+            columns[mark] = table.column(re.escape(" ".join(mark.replace("_", " ").split())))
         for index, title in enumerate(table.header):
             row = next((row for row in table.rows if row.text(index)), None)
-            if not row or index in columns or title.startswith("#"):
+            if not row or index in columns.values() or title.startswith("#"):
                 continue
             column = f'the column "{title}"' if title else "a column without a title"
             text = (
                 f"{row.place} has text in {column}, which changes no grade. The columns are "
-                f"{', '.join(COLUMNS)}, each once. Start a title with # to keep a column for notes."
+                f"{self._titles}, each once. Start a title with # to keep a column for notes."
             )
             if ("", "column", title) not in self.inherited:
                 raise InputError(text)
             self.remarks.append(text)
         return columns
 
-    def _adjustment(self, id: str, row: Row, *columns: int | None) -> Adjustment:
-        override, extension, comment = map(row.cell, columns)
+    def _adjustment(self, cells: dict[str, Cell]) -> Adjustment:
+        id, override, extension = cells["id"].text, cells["override"], cells["extension"]
         doubts = []
         try:
             points = self._override(override)
         except InputError:
             if (id, "override", override.text) not in self.inherited:
                 raise
-            points = float(override.text.replace(",", "."))
-            taken = f"{format_number(points)} of {self.max_score}"
-            doubts.append(f'the override "{override.text}" counts as {taken}; if so, write that')
+            number = float(override.text.replace(",", "."))
+            points = number * self.scale.out_of / self.scale.total
+            taken = f"{format_number(number)} of {self.scale.total}"
+            text = _('the override "{text}" counts as {taken}; if so, write that')
+            doubts.append(text.format(text=override.text, taken=taken))
         try:
             more = _extension(extension)
         except InputError as refusal:
@@ -144,31 +133,61 @@ class AdjustmentsReader:
                 raise refusal from None
             if (id, "extension", extension.text) not in self.inherited:
                 raise
-            doubts.append(f'the extension "{extension.text}" counts as {more}; if so, write that')
-        return Adjustment(points, more, comment.text, override.text, tuple(doubts))
+            text = _('the extension "{text}" counts as {taken}; if so, write that')
+            doubts.append(text.format(text=extension.text, taken=more))
+        automatic = _part(cells["automatic"], "automatic part", self.scale.automatic)
+        given = (
+            (name, _part(cells[name], f"mark for {name}", most))
+            for name, most in self.scale.course.marks.items()
+        )
+        marks = tuple((name, mark) for name, mark in given if mark is not None)
+        typed = override.text if points is not None else cells["automatic"].text
+        comment = cells["comment"].text
+        return Adjustment(points, more, comment, automatic, marks, typed, tuple(doubts))
 
     def _override(self, cell: Cell) -> float | None:
-        if cell.text.casefold() in _NOTHING:
-            return None
-        if cell.text[0] in "+-−–":  # a spreadsheet drops the plus, so it cannot mean "add"
-            raise bad_cell(cell, "override", "write the final score itself, not a change to it")
-        if share := _SHARE.fullmatch(cell.text):
-            texts = (share["part"], share["whole"] or "100")
-            part, whole = (parse_number(Cell(text, cell.place), "override") for text in texts)
-            if not whole or (part > whole and whole != self.max_score and share["whole"]):
-                raise bad_cell(cell, "override", "the first number is more than the second")
-            return round(part / whole * self.max_score, 2)
-        points = None
-        with suppress(InputError):
-            points = parse_number(cell, "override")
-        if points is None:
-            raise bad_cell(cell, "override", 'write it like 85, "11 of 12" or 85%')
-        scales = [s for s in (*self.gradebook_scales, _MARK_SCALE) if s <= _LONGEST_MARK_SCALE]
-        for scale in scales:
-            if 0 < points <= scale <= self.max_score / 2:
-                choices = (f'"{cell.text} of {format_number(n)}"' for n in (scale, self.max_score))
-                raise bad_cell(cell, "override", f"say out of what: {' or '.join(choices)}")
+        out_of = self.scale.out_of
+        points = _points(cell, "override", out_of)
+        share = _SHARE.fullmatch(cell.text)
+        whole = (share["whole"] or "").replace(",", ".") if share else ""
+        if self.scale.course.marks and whole == format_number(self.scale.automatic):
+            cause = "that is the whole mark; put the checks' part in a column called automatic"
+            raise bad_cell(cell, "override", cause)
+        if points is None or share:
+            return points
+        if self.scale.course.out_of:
+            others = [float(self.scale.total)] * (points > out_of != self.scale.total)
+        else:
+            scales = (s for s in (*self.gradebook_scales, _MARK_SCALE) if s <= _LONGEST_MARK_SCALE)
+            others = [scale for scale in scales if 0 < points <= scale <= out_of / 2]
+        if others:
+            choices = (f'"{cell.text} of {format_number(n)}"' for n in (others[0], out_of))
+            raise bad_cell(cell, "override", f"say out of what: {' or '.join(choices)}")
         return points
+
+
+def _points(cell: Cell, what: str, most: float) -> float | None:
+    """A number, or a share of `most`."""
+    if cell.text.casefold() in _NOTHING:
+        return None
+    if cell.text[0] in "+-−–":  # a spreadsheet drops the plus, so it cannot mean "add"
+        raise bad_cell(cell, what, "write the final score itself, not a change to it")
+    if share := _SHARE.fullmatch(cell.text):
+        texts = (share["part"], share["whole"] or "100")
+        part, whole = (parse_number(Cell(text, cell.place), what) for text in texts)
+        if not whole or (part > whole and whole != most and share["whole"]):
+            raise bad_cell(cell, what, "the first number is more than the second")
+        return round(part / whole * most, 6)
+    with suppress(InputError):
+        return parse_number(cell, what)
+    some = format_number(most * 0.85)
+    raise bad_cell(cell, what, f'write it like {some}, "11 of 12" or 85%')
+
+
+def _part(cell: Cell, what: str, most: float) -> float | None:
+    if (points := _points(cell, what, most)) and points > most:
+        raise bad_cell(cell, what, f"it is over the maximum of {format_number(most)}")
+    return points
 
 
 def _extension(cell: Cell) -> Extension:

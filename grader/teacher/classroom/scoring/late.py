@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from grader.core.errors import InputError
+from grader.core.i18n import _
 from grader.teacher.classroom.students import Attempt, Student
 from grader.teacher.platforms.common.dates import parse_time
 from grader.teacher.platforms.common.spreadsheet import bad_cell
@@ -25,7 +26,7 @@ _PENALTY = re.compile(
 @dataclass(frozen=True)
 class Penalty:
     amount: float
-    percent: bool = False  # of the maximum score; otherwise points
+    percent: bool = False  # of the automatic part; otherwise points on the course's scale
     period: timedelta | None = None  # charged for each one begun; otherwise once
     most: float = math.inf
 
@@ -45,11 +46,24 @@ class Lateness:
     by: timedelta | None  # Canvas does not say
 
     def __str__(self) -> str:
-        if self.by is None:
-            return "yes"
-        hours, minutes = divmod(math.ceil(self.by / timedelta(minutes=1)), 60)
-        parts = zip((*divmod(hours, 24), minutes), ("d", "h", "min"), strict=True)
-        return " ".join(f"{count} {unit}" for count, unit in parts if count)
+        """The same in every language, for grades.csv."""
+        return "yes" if self.by is None else _duration(self.by, ("d", "h", "min"))
+
+    @property
+    def text(self) -> str:
+        return _("late by {time}").format(time=_duration(self.by)) if self.by else _("late")
+
+
+def extension_text(extension: Extension) -> str:
+    if isinstance(extension, datetime):
+        return f"{extension:%Y-%m-%d %H:%M}"
+    return _duration(extension) if isinstance(extension, timedelta) else _("no deadline")
+
+
+def _duration(time: timedelta, units: tuple[str, ...] = ()) -> str:
+    hours, minutes = divmod(math.ceil(time / timedelta(minutes=1)), 60)
+    parts = zip((*divmod(hours, 24), minutes), units or (_("d"), _("h"), _("min")), strict=True)
+    return " ".join(f"{count} {unit}" for count, unit in parts if count)
 
 
 def parse_policy(deadline: str, penalty: str) -> Policy:
@@ -128,7 +142,7 @@ def _submitted(student: Student, attempt: Attempt, deadline: datetime) -> dateti
     if student.lms == "moodle":
         remedy = "Give a grading worksheet that is as new as the download with --gradebook"
         if any(other.worksheet_date for other in student.attempts):
-            remedy += " (if this one is, give both with --update)"
+            remedy += " (if this one is, give both with --current)"
     raise InputError(
         f"The deadline cannot be applied: nothing says when {student.label} handed in. "
         f'{remedy}, or give this student an override or the extension "yes".'

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from grader.core.errors import InputError
+from grader.core.i18n import _
+from grader.core.numbers import format_number
 from grader.teacher.platforms.common.gradebook import Entry, Gradebook, Person, parse_maximum
 from grader.teacher.platforms.common.spreadsheet import (
     Row,
     Table,
     as_text,
     bad_cell,
-    format_number,
     verbatim_csv,
 )
 
@@ -68,7 +69,7 @@ class CanvasGradebook(Gradebook):
         identity = [i for i in (*self._aliases, self._section) if i is not None]
         rows = [
             ["Student", "ID", *(header[i] for i in identity), header[self._assignment]],
-            ["    Points Possible", "", *("" for _ in identity), format_number(self._maximum)],
+            ["    Points Possible", "", *("" for __ in identity), format_number(self._maximum)],
         ]
         for entry in entries:
             cells = map(entry.person.row.text, identity)
@@ -78,9 +79,11 @@ class CanvasGradebook(Gradebook):
 
     def _instructions(self, entries: list[Entry]) -> list[str]:
         return [
-            f'In Canvas, choose "Import" under "Grades". Only "{self.title}" changes.',
-            "If you have excused anybody since exporting the gradebook, export it again first.",
-            "Canvas applies its own late policy, if the course has one, on top of these grades.",
+            _('In Canvas, choose "Import" under "Grades". Only "{title}" changes.').format(
+                title=self.title
+            ),
+            _("If you have excused anybody since exporting the gradebook, export it again first."),
+            _("Canvas applies its own late policy, if the course has one, on top of these grades."),
         ]
 
 

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from grader.assignment import Assignment
+from grader.core.course import Scale
 from grader.core.errors import InputError
 from grader.core.judge.grade import grade
 from grader.core.report.feedback import score_text
+from grader.core.report.record import Report
 from grader.core.submission.load import load
 from grader.core.text import printable
 from grader.sandbox import sandboxed
@@ -25,12 +26,12 @@ def main(bundle: Path, checkout: Path, out: Path) -> None:
         submission = load(checkout, bank.folder)
     except InputError as problem:
         print(message := printable(str(problem)))
-        result, notes = _result(bank.assignment, {}), github.code_block(message)
+        result, notes = _result(bank.folder.scale, None), github.code_block(message)
     else:
         with sandboxed() as executor:
             report = grade(submission, bank, executor)
         print(score_text(report))
-        result = _result(bank.assignment, {step.name: step.score for step in report.steps})
+        result = _result(bank.folder.scale, report)
         notes = github.summary(report)
         github.announce(report, checkout, sys.stdout, passed=_is_full(result))
     (out / "result.json").write_text(json.dumps(result, indent=1), encoding="utf-8")
@@ -43,9 +44,11 @@ def _is_full(result: dict[str, Any]) -> bool:
     return all(test["passed"] for test in result["tests"])
 
 
-def _result(assignment: Assignment, scores: dict[str, int]) -> dict[str, Any]:
-    """The format has no place for bonus points, so those are in the release notes only."""
-    steps = [(name, scores.get(name, 0), points) for name, points in assignment.main_points.items()]
+def _result(scale: Scale, report: Report | None) -> dict[str, Any]:
+    """The format takes whole numbers, and no bonus. The release notes have the exact score."""
+    scores = {step.name: step.score for step in report.steps} if report else {}
+    main = {name: most for name, most in scale.worth.items() if name in scale.main}
+    steps = [(name, round(scores.get(name, 0), 6), round(most, 6)) for name, most in main.items()]
     return {
         "schema": "classroom50/result/v1",
         "classroom": os.environ["CLASSROOM"],
@@ -55,14 +58,14 @@ def _result(assignment: Assignment, scores: dict[str, int]) -> dict[str, Any]:
         "release": os.environ["RELEASE_URL"],
         "review": os.environ.get("REVIEW_URL") or os.environ["COMMIT_URL"],
         "datetime": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "score": sum(score for _name, score, _points in steps),
-        "max-score": assignment.max_score,
+        "score": round(report.earned if report else 0),
+        "max-score": round(scale.automatic),
         "tests": [
             {
                 "test-name": name,
                 "passed": score == points,
-                "score": score,
-                "max-score": points,
+                "score": round(score),
+                "max-score": round(points),
             }
             for name, score, points in steps
         ],

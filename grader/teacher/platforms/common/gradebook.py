@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal, NamedTuple
 
+from grader.core.numbers import format_number
 from grader.teacher.platforms.common.download import Lms
 from grader.teacher.platforms.common.spreadsheet import (
     Cell,
     Row,
     Table,
     bad_cell,
-    format_number,
     parse_number,
 )
 

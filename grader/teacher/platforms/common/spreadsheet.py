@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from grader.core.errors import InputError
+from grader.core.numbers import format_number
 from grader.core.text import decode, printable
 
 MAX_BYTES = 50 * 2**20
@@ -128,10 +129,6 @@ def verbatim_csv(
 def as_text(text: str) -> str:
     text = printable(text)
     return f"'{text}" if re.match(_FORMULA_START, text) and text != "-" else text
-
-
-def format_number(number: float) -> str:
-    return f"{round(number, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
 
 
 def _shown(value: str | float | None, decimal_mark: str) -> str:

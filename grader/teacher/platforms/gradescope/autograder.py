@@ -11,7 +11,7 @@ from grader.core.files import write_atomically
 from grader.core.i18n import _
 from grader.core.judge.grade import grade
 from grader.core.report.excerpt import explanation
-from grader.core.report.feedback import points_text, score_text
+from grader.core.report.feedback import mark_notes, points_text, score_text
 from grader.core.report.record import Report
 from grader.core.submission.load import load
 from grader.core.text import printable
@@ -48,7 +48,7 @@ def _results(source: Path, folder: Path) -> Entry:
     print(f"Bank {report.bank.digest}, seed {report.bank.seed}; {report.confinement}")
     if practice_report is None:
         tests = list(_official_tests(report, "visible"))
-        return {"score": report.score, "output": score_text(report), "tests": tests}
+        return {"score": _score(report), "output": _summary(report), "tests": tests}
     # While any test is hidden, Gradescope hides the score too. The running time is left out
     # because a submission could spell out a case in it.
     notice = _(
@@ -56,16 +56,30 @@ def _results(source: Path, folder: Path) -> Entry:
         "appears when grades are published."
     )
     return {
-        "score": report.score,
-        "output": f"{notice}\n{score_text(practice_report)}",
+        "score": _score(report),
+        "output": f"{notice}\n{_summary(practice_report)}",
         "tests": [*_official_tests(report, "after_published"), *_practice_tests(practice_report)],
     }
+
+
+def _score(report: Report) -> float:
+    """The mark, or the automatic part of it if people add theirs in Gradescope."""
+    mark = report.mark.value if report.mark else None
+    return round(report.earned, 2) if mark is None else mark
+
+
+def _summary(report: Report) -> str:
+    return "\n".join([score_text(report), *mark_notes(report)])
 
 
 def _official_tests(report: Report, visibility: str) -> Iterator[Entry]:
     for step, test in zip(report.steps, _tests(report, _("Bonus")), strict=True):
         if not step.bonus:
-            test |= {"name": step.name, "score": step.score, "max_score": step.max_score}
+            test |= {
+                "name": step.name,
+                "score": round(step.score, 2),
+                "max_score": round(step.max_score, 2),
+            }
         yield test | {"visibility": visibility}
 
 

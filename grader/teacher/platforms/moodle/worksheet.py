@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from grader.core.errors import InputError
+from grader.core.i18n import _
 from grader.teacher.platforms.common.dates import parse_time
 from grader.teacher.platforms.common.gradebook import Entry, Gradebook, Person, State, parse_maximum
 from grader.teacher.platforms.common.spreadsheet import (
@@ -97,23 +98,29 @@ class Worksheet(Gradebook):
 
     def _instructions(self, entries: list[Entry]) -> list[str]:
         lines = [
-            'In the assignment\'s settings, under "Feedback types", tick "Offline grading '
-            'worksheet", and "Feedback files" for the zip.',
-            "Keep Moodle in the language in which you downloaded the worksheet.",
-            'Choose "Upload grading worksheet" with encoding UTF-8 and separator Comma, and tick '
-            '"Allow updating records that have been modified more recently in Moodle than in the '
-            'spreadsheet", or regrades are skipped.',
-            'Choose "Upload multiple feedback files in a zip" for the feedback pages.',
+            _(
+                'In the assignment\'s settings, under "Feedback types", tick "Offline grading '
+                'worksheet", and "Feedback files" for the zip.'
+            ),
+            _("Keep Moodle in the language in which you downloaded the worksheet."),
+            _(
+                'Choose "Upload grading worksheet" with encoding UTF-8 and separator Comma, and '
+                'tick "Allow updating records that have been modified more recently in Moodle than '
+                'in the spreadsheet", or regrades are skipped.'
+            ),
+            _('Choose "Upload multiple feedback files in a zip" for the feedback pages.'),
         ]
         if self._sends_comments(entries):
             lines.append(
-                "Your comments follow those in the worksheet, which go back as plain text. "
-                "If you have commented in Moodle since downloading it, download it again first."
+                _(
+                    "Your comments follow those in the worksheet, which go back as plain text. "
+                    "If you have commented in Moodle since downloading it, download it again first."
+                )
             )
         elif any(entry.comment for entry in entries):
-            lines.append('To upload your comments, tick "Feedback comments" and download again.')
+            lines.append(_('To upload your comments, tick "Feedback comments" and download again.'))
         if any(entry.points == "0" for entry in entries):
-            lines.append("Check the zeros afterwards: some versions of Moodle skip them.")
+            lines.append(_("Check the zeros afterwards: some versions of Moodle skip them."))
         return lines
 
 
