@@ -121,6 +121,18 @@ def test_weights_choose_the_best_attempt_and_run_no_code(out, here, monkeypatch)
     assert "has changed" in grade(out) and list(column(out, "mark").values()) == ["40"]
 
 
+def test_a_new_scale_changes_the_meaning_of_no_number(out, here):
+    (out / "adjustments.csv").write_text("id,override,extension\nAnn,4,yes")
+    source, policy = write_folder("class", {"Ann/tiny.py": RIGHT}), ("--late-penalty", "2")
+    grade(out, source, *policy, *course("out_of = 5"))
+    assert "--late-penalty again" in grade(out, *course("out_of = 12"), status=2)
+    assert '"4 of 5"' in grade(out, *policy, *course("out_of = 12"), status=2)
+    (out / "adjustments.csv").write_text("id,override,extension\nAnn,4 of 5,yes")
+    assert "10%" in grade(out, "--late-penalty", "10/day", *course("out_of = 12"), status=2)
+    grade(out, *policy, *course("out_of = 12"))
+    assert column(out, "mark") == {"Ann": "9.6"}
+
+
 def test_a_new_ban_reaches_work_that_is_graded_already(out, here):
     grade(out, write_folder("class", {"Ann/tiny.py": RIGHT}))
     grade(out, *course('forbid = ["sum"]'))

@@ -1,5 +1,6 @@
 """Add what a command brings to what a results folder remembers."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,9 +21,12 @@ from grader.teacher.classroom.run.past_work import past_work
 from grader.teacher.classroom.run.request import Request
 from grader.teacher.classroom.scoring.adjustments import Adjustment, AdjustmentsReader
 from grader.teacher.classroom.scoring.assistants import joined, tables_in
+from grader.teacher.classroom.scoring.late import parse_penalty
 from grader.teacher.classroom.students import Student
 from grader.teacher.platforms.common.gradebook import Gradebook
 from grader.teacher.platforms.common.tree import disk_name
+
+_BARE = re.compile(r"(?=.*[1-9])[\d.,]+")  # a number without its scale, other than 0
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ def admit(
     if folder.path.resolve() in [source.resolve() for source in request.sources]:
         raise InputError(f"{folder.path} cannot be both the submissions and the results.")
     assignment = bank.assignment
+    before = Scale(earlier.course, assignment)
     earlier, remarks = _with_course(earlier, request, bank)
     scale = Scale(earlier.course, assignment)
     compared = {path.as_posix(): past_work(path, folder, bank) for path in request.compare}
@@ -83,6 +88,15 @@ def admit(
         overrides=_overrides(adjusted, earlier, roster),
     )
     adjustments = {student.id: adjusted.get(student.id, Adjustment()) for student in roster}
+    is_new_scale = scale.out_of != before.out_of
+    _require_penalty_on_scale(ledger, scale, is_new_scale and "late_penalty" not in request.options)
+    for id, override in ledger.overrides.items():
+        text = adjusted[id].text
+        if is_new_scale and override == earlier.overrides.get(id) and _BARE.fullmatch(text):
+            raise InputError(
+                f"The override {text} of the student {id} was written for another scale. "
+                f'Say out of what, as in "{text} of {before.out_of:g}".'
+            )
     remarks += books.remarks + reader.remarks
     return Admission(ledger, scale, deliveries, books.current, adjustments, remarks)
 
@@ -102,6 +116,20 @@ def _with_course(
             text = _("{path} has changed. To use it, give it again with --course.")
             return ledger, [text.format(path=ledger.course_file)]
     return ledger, []
+
+
+def _require_penalty_on_scale(ledger: Ledger, scale: Scale, is_carried_over: bool) -> None:
+    """Points that were meant out of 100 must not turn into marks out of 12 in silence."""
+    rule = ledger.options.late_penalty
+    if not rule or (penalty := parse_penalty(rule)).percent:
+        return
+    most = scale.automatic / 2
+    if is_carried_over or (scale.out_of != scale.total and penalty.amount > most):
+        raise InputError(
+            f'The late penalty "{rule}" would count in marks, of which the checks give '
+            f"{scale.automatic:g}. Give --late-penalty again, as a share such as "
+            f"{penalty.amount:g}%, or as at most {most:g} marks."
+        )
 
 
 def latest_work(student: Student) -> str:

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 import grader
 from grader.assignment import Assignment
 from grader.core import i18n
-from grader.core.course import Scale
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import _
@@ -33,7 +32,7 @@ from grader.teacher.classroom.run.official_bank import keep_aside, plan_bank, sw
 from grader.teacher.classroom.run.pool import working_on
 from grader.teacher.classroom.run.request import Request
 from grader.teacher.classroom.scoring.adjustments import blank_table, columns_of
-from grader.teacher.classroom.scoring.late import Policy, parse_policy
+from grader.teacher.classroom.scoring.late import parse_policy
 from grader.teacher.classroom.students import Student
 
 
@@ -90,7 +89,6 @@ def _begin(request: Request, folder: ResultsFolder) -> _Run:
     ledger = _regrading(admission.ledger, earlier, folder) if starts_regrade else admission.ledger
     options = ledger.options
     policy = parse_policy(options.deadline, options.late_penalty)
-    _require_on_scale(policy, admission.scale)
     terms = Terms(
         folder, options.language, policy, admission.scale, ledger.keeps_best, ledger.edition
     )
@@ -141,16 +139,6 @@ def _write_blank_tables(ledger: Ledger, folder: ResultsFolder) -> None:
     if ledger.course.marks and not folder.marks.exists():
         columns = ["#group", *ledger.course.marks, "comment"]
         write_atomically(folder.marks / "blank.csv", blank(columns))
-
-
-def _require_on_scale(policy: Policy, scale: Scale) -> None:
-    penalty = policy.penalty
-    if scale.course.out_of and penalty and not penalty.percent and penalty.amount > scale.automatic:
-        raise InputError(
-            f"A late penalty of {penalty.amount:g} points is more than the {scale.automatic:g} "
-            f"that the checks give in this course. Pass --late-penalty {penalty.amount:g}% for a "
-            "share, or fewer points."
-        )
 
 
 def _new_ledger(request: Request) -> Ledger:

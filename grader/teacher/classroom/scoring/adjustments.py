@@ -114,11 +114,11 @@ class AdjustmentsReader:
     def _adjustment(self, cells: dict[str, Cell]) -> Adjustment:
         id, override, extension = cells["id"].text, cells["override"], cells["extension"]
         doubts = []
-        try:
-            points = self._override(override)
-        except InputError:
-            if (id, "override", override.text) not in self.inherited:
-                raise
+        is_inherited, points = (id, "override", override.text) in self.inherited, None
+        if not (is_inherited and self.scale.out_of != self.scale.total):
+            with suppress(*[InputError] * is_inherited):
+                points = self._override(override)
+        if is_inherited and points is None:
             number = float(override.text.replace(",", "."))
             points = number * self.scale.out_of / self.scale.total
             taken = f"{format_number(number)} of {self.scale.total}"

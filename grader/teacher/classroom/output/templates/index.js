@@ -17,7 +17,12 @@ const state = {
 };
 
 function remember(changes) {
-  history.replaceState(Object.assign(state, changes), "");
+  Object.assign(state, changes);
+  try {
+    history.replaceState(state, "");
+  } catch {
+    // Some browsers limit how often this is called. The next call saves everything.
+  }
 }
 
 function make(tag, properties, ...children) {
