@@ -29,7 +29,7 @@ class Steps:
     @property
     def names(self) -> list[str]:
         try:
-            return self._open().assignment_folder.assignment.graded_names
+            return list(self._open().assignment_folder.scale.worth)
         except InputError as error:
             problem = printable(str(error))
         pytest.exit(problem)
@@ -46,7 +46,7 @@ class Steps:
             pytest.fail("\n".join([step_text(step), *place]), pytrace=False)
 
     def _open(self) -> Workspace:
-        """Anew each time, since another hand-out's tests may have changed the language."""
+        """The student's folder, opened anew: another hand-out's tests may have changed the language."""
         return open_workspace(self._folder, None, None)
 
     @cached_property

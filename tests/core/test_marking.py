@@ -94,6 +94,7 @@ def test_a_cause_is_named(graded, function, cause):
 )
 def test_a_missing_line_is_charged_once_and_blames_no_other(graded, line, step):
     (record,) = charged(graded(spoilt(line, "")[0])).values()
+    assert [note.id for note in record.notes] == ["missing-statement"]
     assert (record.name, record.slip, record.score * 2 >= record.max_score) == (step, None, True)
 
 

@@ -19,7 +19,7 @@ def step_notes(verdict: Verdict, outline: Outline, submission: Submission) -> It
         places = filter(None, map(submission.locate, sorted({lines[-1], *verdict.rivals})))
         yield message("one-of-these-lines", lines=", ".join(str(place.line) for place in places))
     elif lines and not verdict.slip and (place := submission.locate(lines[0])):
-        yield message("one-of-these-lines", lines=f"{place.line}, {place.line + 1}")
+        yield message("missing-statement", **_fields(place))
     elif len(lines) > 1:
         yield message("several-slips")
     if verdict.mitigation == "repeat":
@@ -53,9 +53,12 @@ def remarks_by_step(
     notes: dict[str, list[Message]] = {name: [] for name in written.trials}
     for remark, name in found.items():
         if place := submission.locate(remark.place):
-            where = {"file": place.file, "cell": place.cell or "", "line": place.line}
-            notes[name].append(message(remark.kind, detail=remark.detail, **where))
+            notes[name].append(message(remark.kind, detail=remark.detail, **_fields(place)))
     return notes
+
+
+def _fields(place: Location) -> dict[str, object]:
+    return {"file": place.file, "cell": place.cell or "", "line": place.line}
 
 
 def _is_in(remark: Remark, step: str, outline: Outline) -> bool:

@@ -73,6 +73,10 @@ DIAGNOSES = {
         "`{step}` is in a text (Markdown) cell, which is never run. Change that cell's type to "
         "Code."
     ),
+    "forbidden-call": N_(
+        "This course does not allow `{call}`, so the step earns nothing until it does without. "
+        "The steps that call this one lose nothing."
+    ),
     "start-from-the-stub": N_(
         "The file has none of this assignment's functions. Start from the stub `{name}.py` in your "
         "hand-out: keep its function names and parameters, and put your code into them."
@@ -112,6 +116,7 @@ NOTES = {
         "This is what the call does once the faults in your other steps are mended."
     ),
     "one-of-these-lines": N_("One small change would mend this step, in one of the lines {lines}."),
+    "missing-statement": N_("{place}: a statement seems to be missing near here."),
     "several-slips": N_("This step has more than one slip. Mend this one, and check again."),
     "same-slip": N_(
         "This is the same slip as in an earlier step, so it costs only one point here."

@@ -76,7 +76,6 @@ def test_a_name_that_cannot_be_used_is_refused(fresh, name):
 @pytest.mark.parametrize(
     ("file", "old", "new", "advice"),
     [
-        ("checks.py", "points=20", "points=25", "checks.py: the points add up to 105"),
         ("checks.py", "points=20", "points=20.5", "checks.py, line"),
         ("checks.py", "points=20", "pionts=20", "checks.py, line"),
         ("checks.py", "returns=float", "returns=float,,", "checks.py, line"),

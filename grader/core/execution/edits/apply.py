@@ -192,6 +192,8 @@ def operations_in(function: ast.AST) -> int:
     def is_work(node: ast.AST) -> bool:
         if isinstance(node, ast.Call):
             return getattr(node.func, "attr", getattr(node.func, "id", "")) not in _IDLE_CALLS
+        if isinstance(node, ast.Subscript):  # a table's entry, but not just the first item
+            return any(isinstance(part, ast.Name) for part in ast.walk(node.slice))
         if isinstance(node, ast.Assign):
             return any(isinstance(target, ast.Attribute) for target in node.targets)
         return isinstance(

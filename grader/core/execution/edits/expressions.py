@@ -122,6 +122,8 @@ def _other_calls(node: ast.Call, scope: Scope) -> Iterator[Variant]:
         yield Variant("swap arguments", 1, changed(node, args=swapped), audited=b == 1)
     if arguments and not isinstance(arguments[0], ast.Starred):
         yield Variant(f"drop {name}", 1 if cause else 2, arguments[0], cause)
+    if name in scope.parameters:  # a function that was to be passed on, and not called
+        yield Variant("drop call", 1, node.func)
     if isinstance(node.func, ast.Attribute):
         yield Variant(f"drop {name}", 1 if cause else 2, node.func.value, cause)
         if name in ("sort", "reverse"):
