@@ -46,7 +46,7 @@ class Steps:
             pytest.fail("\n".join([step_text(step), *place]), pytrace=False)
 
     def _open(self) -> Workspace:
-        """The student's folder, opened anew: another hand-out's tests may have changed the language."""
+        """The student's folder, anew: another hand-out's tests may have changed the language."""
         return open_workspace(self._folder, None, None)
 
     @cached_property

@@ -12,7 +12,9 @@ from tests.teacher.classroom.grading import POLICY, RIGHT, WRONG, adjust, grade,
 
 ENTER = "\ue007"
 LATE = datetime(2027, 1, 13)
-RAISING = f"not Python at all\n{RIGHT}\ndef double(values):\n    raise ValueError('no `x` or `y')\n"
+RAISING = (
+    f"not Python at all\n{RIGHT}\ndef double(values):\n    raise ValueError('no `x` or `y 👩‍💻')\n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +134,7 @@ def test_the_feedback_page_on_a_phone_and_in_print(browser, visit):
 
 def test_the_feedback_page_quotes_faithfully(results):
     text = page_text(results[0] / "en", "2")
-    assert "no `x` or `y" in text and "line 1. That line was skipped" in text
+    assert "ValueError: no `x` or `y 👩‍💻" in text and "line 1. That line was skipped" in text
 
 
 def test_only_the_instructor_sees_the_mend(browser, visit, results):
