@@ -195,11 +195,11 @@ def test_only_the_instructor_sees_the_edit(tmp_path):
         if path.is_file() and path.parent.name != "bank"
     ]
     telling = {
-        path.name
+        path.parent.name
         for path in files
         if b"2 * value" in path.read_bytes() and ".neurograde" not in path.parts
     }
-    assert telling == {"index.html"}
+    assert telling == {"review"}
     page = next((tmp_path / "out" / "feedback").iterdir()).read_text("utf-8")
     assert "<mark>    return [3 * value for value in values]</mark>" in page
 

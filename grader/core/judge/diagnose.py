@@ -16,7 +16,7 @@ from grader.core.bank.fingerprint import matching_mistakes
 from grader.core.bank.model import StepBank
 from grader.core.execution import limits
 from grader.core.execution.edits.scope import look_alike
-from grader.core.execution.messages import FATAL, Change, Outline, Reply
+from grader.core.execution.messages import Change, Outline, Reply
 from grader.core.judge.retry import predecessors, retry
 from grader.core.judge.runner import Runner
 from grader.core.judge.trial import FailingCase, Trial
@@ -98,7 +98,7 @@ def diagnose(trial: Trial, bank: StepBank, runner: Runner, outline: Outline) -> 
     if wrong and len(known := matching_mistakes(step, bank, trial.replies)) == 1:
         return message(known.pop())
     smallest = trial.smallest()
-    if any(failure.kind in FATAL for failure in trial.failures):
+    if trial.hung or any(exchange.reply.fatal for exchange in smallest.exchanges):
         return None
     if cause := _cause_of_errors(trial, runner):
         return message(cause)

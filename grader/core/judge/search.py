@@ -31,6 +31,7 @@ _SHARE_WITHOUT_PROGRESS = (
     0.3  # of the budget; up to here, edits that improve nothing are built on too
 )
 _EFFORT_OF_A_CANDIDATE = 1000  # a case this long takes about as long to run as an edit to compile
+_PRICE_OF_A_TRIAL = 50
 _PRICE_OF_A_HANG = 300
 _MAX_EDITS = 3
 _MAX_RIVALS = 3  # their lines are shown, and a worker could spell out secrets in many
@@ -134,7 +135,7 @@ class Search:
             ]
             while candidates and probes == self._probes:
                 candidate = candidates.pop(0)
-                self._spent += _SAMPLES
+                self._spent += _PRICE_OF_A_TRIAL
                 trial = try_until_failure(self._step, self._cases, runner.edited(candidate.edit))
                 if trial.flawless:
                     candidates = [other for other in candidates if other.line != candidate.line]
