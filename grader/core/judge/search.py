@@ -107,8 +107,12 @@ class Search:
         candidates = runner.executor.propose(runner.program, traced)
         furthest = 4 if not attempt.edits else 2 if attempt.improved else 1
         promising: list[Candidate] = []
+        quick = sorted(self._probes, key=lambda probe: probe.effort)[: _SAMPLES // 2]
 
         def mending(group: list[Candidate]) -> list[Candidate]:
+            if first.effort > _EFFORT_OF_A_CANDIDATE:  # most would break a quicker case
+                tried = self._try(runner, group, quick)
+                group = [candidate for candidate, got in tried if not self._faults(got, quick)]
             passing = []
             for candidate, replies in self._try(runner, group, [first]):
                 fault = self._fault(first, replies)

@@ -108,13 +108,17 @@ class Interpreter:
         # then graded with them.
         demos = (s for s in self._loaded.busy if not s.binds & self._compiled.read_by_functions)
         skip = {demo.start: Failure("unloaded") for demo in demos} | dict(self._load_request.skip)
+        is_first = True
         for edit in request.edits:
             try:
                 edited = self._compiler.edited(self._compiled, edit)
             except (SyntaxError, ValueError, TypeError, RecursionError):
                 self._send(Reply(None, Failure("syntax")))
                 continue
-            self._load(edited, skip, lambda statement: None)
+            self._console.reset()
+            if is_first or not self._loaded.switch_to(edited):
+                self._load(edited, skip, lambda statement: None)
+            is_first = False
             sys.setrecursionlimit(_CANDIDATES_DEPTH)
             for reply in self._replies(request.calls, compiled=edited):
                 self._send(reply)

@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
@@ -56,12 +56,33 @@ class Loaded(MetaPathFinder, Loader):
         if module.__name__ in self._names:
             self._run_file(self._names.index(module.__name__), vars(module))
 
-    def _run_file(self, file: int, names: dict[str, Any]) -> None:
+    def switch_to(self, compiled: Compiled) -> bool:
+        """Become another edit of the same program, if that is quicker than loading it.
+
+        Its classes and helper files are kept, so this is only good enough for sifting candidates.
+        """
+        pairs = list(zip(self._compiled.files[0], compiled.files[0], strict=False))
+        same_text = compiled.texts == self._compiled.texts
+        if not same_text or compiled.files[1:] != self._compiled.files[1:]:
+            return False
+        if not all(
+            old is new or (old.only_defines and old.binds == new.binds) for old, new in pairs
+        ):
+            return False
+        kept = {new for old, new in pairs if old is new and new.is_stateless_class}
+        self._compiled, self._is_loading = compiled, True
+        self._run_file(0, vars(self.module), kept)
+        self._is_loading = False
+        return True
+
+    def _run_file(self, file: int, names: dict[str, Any], kept: Container[Statement] = ()) -> None:
         names["__file__"] = f"{self._names[file]}.py"
         last_line = self._loading.last_line or self._compiled.last_needed_line
         for statement in self._compiled.files[file]:
             if not file and statement.start[1] > last_line:
                 break
+            if statement in kept:
+                continue
             if statement.only_defines:
                 exec(statement.code, names)
             else:

@@ -48,6 +48,12 @@ class Statement:
         return plain and not (node.args.defaults or node.args.kw_defaults)  # type: ignore[attr-defined]
 
     @cached_property
+    def is_stateless_class(self) -> bool:
+        """Such a class need not be made again, which for a dataclass takes long."""
+        node = self.node
+        return isinstance(node, ast.ClassDef) and not any(type(s) is ast.Assign for s in node.body)
+
+    @cached_property
     def acts(self) -> bool:
         """Whether it is more than a definition, an import, a docstring or a literal constant."""
         literal = isinstance(getattr(self.node, "value", None), ast.Constant)
