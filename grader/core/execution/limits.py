@@ -4,7 +4,7 @@ MEGABYTE = 1024 * 1024
 
 CALL_SECONDS = 2.0  # of CPU time
 BRIEF_CALL_SECONDS = 0.2  # once the same code has been seen to hang
-ENDLESS_SECONDS = 0.1  # a `while` loop that is far past its count still gets this long
+ENDLESS_SECONDS = 0.1  # a `while` loop that is far past its count is given this long in all
 COMPILE_SECONDS = 10.0
 STEP_SECONDS = 20.0
 IDLE_FACTOR = 2  # a step may be asleep for this many times a call's CPU limit

@@ -26,7 +26,7 @@ from grader.core.judge.runner import Runner
 from grader.core.judge.trial import HANGS, Trial, case_holds, try_a_few, try_until_failure
 
 _BUDGET = 3500  # one edit on one small case costs about 1
-_BUDGET_WHEN_ENDLESS = 600  # each candidate then runs until it is stopped
+_BUDGET_WHEN_ENDLESS = 500  # each candidate then runs until it is stopped
 _SHARE_WITHOUT_PROGRESS = (
     0.3  # of the budget; up to here, edits that improve nothing are built on too
 )

@@ -18,7 +18,6 @@ from grader.core.execution.messages import SourceLine
 from grader.core.execution.source.guards import file_number
 
 _FIRST_LOOK = 12  # most loops are over by then, and never need their allowance worked out
-_BEYOND_THE_WORK = {"full": 500, "brief": 150}
 _PATIENT_SECONDS = 0.5
 
 
@@ -38,7 +37,7 @@ class LoopCounter:
         self._arguments, self._patience = arguments, patience
         self._limit = _FIRST_LOOK
         self._grace = limits.ENDLESS_SECONDS
-        self._deadline: float | None = None
+        self._deadline = 0.0
         self._shared: Iterator[int] | None = None
 
     def begin_statement(self, *, patient: bool) -> None:
@@ -67,16 +66,14 @@ class LoopCounter:
         if not self.stopped_at:
             if self._limit == _FIRST_LOOK:  # which no allowance equals
                 self._limit = _allowance(self._arguments, self._patience)
-            if rounds <= self._limit or (self._patience == "full" and self._in_grace()):
+                self._deadline = time.process_time() + self._grace
+            is_patient = self._patience == "full"
+            if rounds <= self._limit or (is_patient and time.process_time() < self._deadline):
                 return
             frame = sys._getframe(2)
             self.stopped_at = file_number(frame.f_code.co_filename) or 0, frame.f_lineno
             self._limit = -1  # should this be caught, every other loop ends too
         raise LoopStopped
-
-    def _in_grace(self) -> bool:
-        self._deadline = self._deadline or time.process_time() + self._grace
-        return time.process_time() < self._deadline
 
 
 def _allowance(arguments: list[Any], patience: str) -> int:
@@ -85,7 +82,9 @@ def _allowance(arguments: list[Any], patience: str) -> int:
     counts = [max(abs(int(item)), 1) for item in arguments if isinstance(item, int | np.integer)]
     if patience == "least":
         return _FIRST_LOOK + 1 + elements + 2 * max(counts, default=0)
-    return _BEYOND_THE_WORK[patience] + elements * (elements + math.prod(counts))
+    if patience == "brief":
+        return 150 + elements**2 + 2 * math.prod(counts)
+    return 500 + elements * (elements + math.prod(counts))
 
 
 def _elements(value: Any) -> int:
