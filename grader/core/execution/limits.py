@@ -3,7 +3,8 @@
 MEGABYTE = 1024 * 1024
 
 CALL_SECONDS = 2.0  # of CPU time
-BRIEF_CALL_SECONDS = 0.2  # once the same code has been seen to hang
+# Less once the same code has been seen to hang, and least for edits of such code.
+SECONDS_BY_PATIENCE = {"full": CALL_SECONDS, "brief": 0.2, "least": 0.08}
 ENDLESS_SECONDS = 0.1  # a `while` loop that is far past its count is given this long in all
 COMPILE_SECONDS = 10.0
 STEP_SECONDS = 20.0

@@ -95,7 +95,7 @@ class Calls(Struct, tag=True):
 
     @property
     def seconds(self) -> float:
-        return limits.CALL_SECONDS if self.patience == "full" else limits.BRIEF_CALL_SECONDS
+        return limits.SECONDS_BY_PATIENCE[self.patience]
 
 
 class Failure(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):

@@ -105,8 +105,9 @@ class _Marker:
         failed = self._unmended(step)
         if not self._calls[step.name] & {*failed}:
             # Only the first step to hang has had its full time already.
-            had_its_time = first is next((t for t in self._current.failing if t.hung), None)
-            return self._judged(try_step(step, cases, runner, brief=had_its_time), runner, [])
+            brief = first is next((trial for trial in self._current.failing if trial.hung), None)
+            trial = first if first.is_final else try_step(step, cases, runner, brief=brief)
+            return self._judged(trial, runner, [])
         if not reference:
             called = [name for name in failed if name in self._calls[step.name]]
             roots = [name for name in called if self.verdicts[name].status != "waiting"]

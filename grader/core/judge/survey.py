@@ -13,7 +13,7 @@ _ENDINGS_TRIED = 16
 
 @dataclass(frozen=True)
 class Survey:
-    """A program, and a trial of each step that went on only until its first failure."""
+    """A program, and a trial of each step. After one has failed, the rest stop early."""
 
     runner: Runner
     trials: dict[str, Trial]
@@ -32,7 +32,7 @@ def survey(runner: Runner, bank: Bank, names: Iterable[str]) -> Survey:
     for name in names:
         step, cases = bank.assignment.steps[name], bank.contents.steps[name]
         if all(trial.flawless for trial in trials.values()):
-            trials[name] = try_step(step, cases, runner, stop_early=True)
+            trials[name] = try_step(step, cases, runner)
         else:
             hung = any(trial.hung for trial in trials.values())
             trials[name] = try_until_failure(step, cases, runner, brief=hung)
@@ -57,7 +57,7 @@ def best_survey(runner: Runner, outline: Outline, bank: Bank) -> Survey:
     if outline.shows and overran:
         step, quiet = overran[0].step, best.runner.quiet()
         endless = all(failure.kind == "endless" for failure in _fatal(overran[0]))
-        if not try_until_failure(step, bank.contents.steps[step.name], quiet, brief=endless).hung:
+        if try_until_failure(step, bank.contents.steps[step.name], quiet, brief=endless).flawless:
             without = survey(quiet, bank, bank.assignment.steps)
             best = without if without.passing > best.passing else best
     return best

@@ -51,6 +51,7 @@ class Trial:
     step: Step
     replies: dict[str, list[Reply]] = field(default_factory=dict)
     passed: set[str] = field(default_factory=set)
+    is_final: bool = False  # every case was tried, with full patience
     failing_cases: dict[str, FailingCase] = field(default_factory=dict)
 
     @property
@@ -79,7 +80,7 @@ def try_step(
     step: Step, bank: StepBank, runner: Answerer, *, brief: bool = False, stop_early: bool = False
 ) -> Trial:
     """`brief` is for code that is known to hang, and should not cost the full limit again."""
-    trial = Trial(step)
+    trial = Trial(step, is_final=not (brief or stop_early))
     unread: list[Reply] = []
     for number, (name, batch) in enumerate(bank.batches.items()):
         patience = "brief" if brief else "full"

@@ -1,6 +1,7 @@
 """What a statement could have been meant to be, or where it could have been meant to stand."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
@@ -307,7 +308,8 @@ def _with_a_statement(
     ends = isinstance(node.body[-1], ast.Break | ast.Continue | ast.Return | ast.If)
     for text, possible in options.items():
         new, last = _parsed(text), node.body[-1]
-        is_stuck_count = text.endswith("+= 1") and text.split()[0] in fixed
+        counts = text.endswith("+= 1") or (".append(" in text and isinstance(node, ast.While))
+        is_stuck_count = counts and re.split(r"\W", text)[0] in fixed
         distance = (1 if is_stuck_count else 2 if text in likely else 3) if possible else None
         yield Variant(
             f"{MISSING} {text}",
