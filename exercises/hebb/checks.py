@@ -4,11 +4,23 @@ from itertools import pairwise
 
 import numpy as np
 
-from grader.assignment import Array, Assignment, Case, Code, Loop, Run, Seen, Step, close, fits
+from grader.assignment import (
+    FAR_PAST_A_CAP,
+    Array,
+    Assignment,
+    Case,
+    Code,
+    Loop,
+    Run,
+    Seen,
+    Step,
+    close,
+    fits,
+    is_bell_curve,
+)
 
 hebb = Assignment("hebb")
 SLACK = 1e-12
-FAR = 20  # this many times past a cap is no slip of counting
 SPARE_GENERATORS = [Code(f"np.random.default_rng({seed})") for seed in range(20)]
 
 
@@ -107,18 +119,6 @@ def not_small(calls: list[Seen]) -> bool:
     return bool(tiny and large) and max(large) / 2 < max(tiny) < max(large) * 2
 
 
-def bell_curve(calls: list[Seen]) -> bool:
-    """The weights are the generator's normal draws, stretched and shifted."""
-    if any(call.gave is None for call in calls):
-        return False
-    samples = [(np.sort(flat(call.gave)), call.case.rng.value()) for call in calls]
-    return all(
-        np.corrcoef(weights, np.sort(rng.normal(size=len(weights))))[0, 1] > 1 - 1e-9
-        for weights, rng in samples
-        if len(weights) > 2
-    )
-
-
 start.mistake(
     "zero-start",
     "All the weights are zero, so every neuron of a layer would learn the same. They need small "
@@ -144,7 +144,7 @@ start.mistake(
     "bell-curve",
     "The weights come from a normal distribution, whose tails reach past any limit. Which "
     "distribution stays between two limits?",
-    signature=bell_curve,
+    signature=is_bell_curve,
 )
 
 
@@ -443,7 +443,11 @@ def no_cap(calls: list[Seen]) -> bool:
     wrong = [call for call in calls if not close(call.gave, call.due)]
     # The weights may overflow on the way, which in plain Python raises.
     goes_on = all(not c.due[2] and (c.raw is None or caps_used(c) > 1) for c in wrong)
-    return goes_on and len(wrong) < len(calls) and any(caps_used(call) > FAR for call in wrong)
+    return (
+        goes_on
+        and len(wrong) < len(calls)
+        and any(caps_used(call) > FAR_PAST_A_CAP for call in wrong)
+    )
 
 
 training.mistake(

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from grader.assignment import (
+    FAR_PAST_A_CAP,
     Array,
     Assignment,
     Case,
@@ -16,11 +17,11 @@ from grader.assignment import (
     Seen,
     close,
     fits,
+    is_bell_curve,
 )
 
 perceptron = Assignment("perceptron")
 SLACK = 1e-12
-FAR = 20  # this many times past a cap is no slip of counting
 SPARE_GENERATORS = [Code(f"np.random.default_rng({seed})") for seed in range(20)]
 
 
@@ -90,18 +91,6 @@ def centre_ignored(calls: list[Seen]) -> bool:
     )
 
 
-def bell_curve(calls: list[Seen]) -> bool:
-    """The weights are the generator's normal draws, stretched and shifted."""
-    if any(call.gave is None for call in calls):
-        return False
-    samples = [(np.sort(call.gave), call.case.rng.value()) for call in calls]
-    return all(
-        np.corrcoef(weights, np.sort(rng.normal(size=len(weights))))[0, 1] > 1 - 1e-9
-        for weights, rng in samples
-        if len(weights) > 2
-    )
-
-
 start.mistake(
     "all-equal",
     "Every weight has the same value. Each one needs a random draw of its own.",
@@ -127,7 +116,7 @@ start.mistake(
     "bell-curve",
     "The weights come from a normal distribution, whose tails reach past any limit. Which "
     "distribution stays between two limits?",
-    signature=bell_curve,
+    signature=is_bell_curve,
 )
 
 
@@ -328,7 +317,9 @@ def no_cap(calls: list[Seen]) -> bool:
         return call.gave is not None and call.gave[1] > call.due[1] == call.case.max_corrections
 
     wrong = [call for call in calls if not close(call.gave, call.due)]
-    return all(map(goes_on, wrong)) and any(c.endless or c.gave[1] > FAR * c.due[1] for c in wrong)
+    return all(map(goes_on, wrong)) and any(
+        c.endless or c.gave[1] > FAR_PAST_A_CAP * c.due[1] for c in wrong
+    )
 
 
 card.mistake(
@@ -450,7 +441,7 @@ def no_epoch_cap(calls: list[Seen]) -> bool:
 
     wrong = [call for call in calls if not close(call.gave, call.due)]
     return all(map(goes_on, wrong)) and any(
-        call.endless or len(call.gave[1]) > FAR * call.case.max_epochs for call in wrong
+        call.endless or len(call.gave[1]) > FAR_PAST_A_CAP * call.case.max_epochs for call in wrong
     )
 
 

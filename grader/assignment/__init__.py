@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from grader.assignment.results import Array, Form, Many, Maybe, close, fits
-from grader.assignment.values import Code, Int64, Plain, pack_call, unpack
+from grader.assignment.values import Code, Int64, Plain, leaves, pack_call, unpack
 
 __all__ = [
+    "FAR_PAST_A_CAP",
     "Array",
     "Assignment",
     "Case",
@@ -22,6 +25,7 @@ __all__ = [
     "Seen",
     "close",
     "fits",
+    "is_bell_curve",
 ]
 
 END_TO_END = "end_to_end"
@@ -44,6 +48,20 @@ class Seen:
 
 
 Signature = Callable[[list[Seen]], bool]
+
+FAR_PAST_A_CAP = 20  # a loop that runs this many times its cap is not just counting wrongly
+
+
+def is_bell_curve(calls: list[Seen]) -> bool:
+    """A signature: the results are the normal draws of the case's `rng`, stretched and shifted."""
+    if any(call.gave is None for call in calls):
+        return False
+    samples = [(sorted(leaves(call.raw)), call.case.rng.value()) for call in calls]
+    return all(
+        np.corrcoef(numbers, np.sort(rng.normal(size=len(numbers))))[0, 1] > 1 - 1e-9
+        for numbers, rng in samples
+        if len(numbers) > 2
+    )
 
 
 @dataclass(frozen=True)
