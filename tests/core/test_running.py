@@ -1,6 +1,7 @@
 """A file runs as Python would run it. What only shows something, or is a demo, costs nothing."""
 
 import json
+import re
 import sys
 import textwrap
 
@@ -201,7 +202,9 @@ def test_only_the_instructor_sees_the_edit(tmp_path):
     }
     assert telling == {"review"}
     page = next((tmp_path / "out" / "feedback").iterdir()).read_text("utf-8")
-    assert "<mark>    return [3 * value for value in values]</mark>" in page
+    assert re.findall(r"<mark[^>]*>(.*?)</mark>", page) == [
+        "    return [3 * value for value in values]"
+    ]
 
 
 def test_a_step_may_import_a_helper_that_has_a_demo(tmp_path):
