@@ -326,7 +326,14 @@ ALWAYS: dict[str, list[Fields]] = {
     ],
     "sums": [dict(s=s) for s in (0.0, 500.0, -500.0, 1, -2, 1e-7)],
     "sum_vectors": [dict(s=np.linspace(-25, 25, 101))],
-    "real_layers": [wide_layer(70, 2), wide_layer(2, 70), wide_layer(12, 12)],
+    "real_layers": [
+        wide_layer(70, 2), wide_layer(2, 70), wide_layer(12, 12),
+        # Sums as large as the later steps meet, so that a fault with those is charged here.
+        dict(
+            weights=_HUGE[0], pre=np.ones(1), post=np.ones(2), previous_pre=np.zeros(1),
+            previous_post=np.zeros(2), rate=0.5, activation=EXACT[2],
+        ),
+    ],
     "deep_networks": [
         dict(layers=network(*[2] * 13), x=np.ones(2), rate=0.1, activation=TANH),
         dict(layers=network(20, 2, 20), x=np.ones(20), rate=0.1, activation=TANH),
