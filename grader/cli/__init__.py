@@ -15,11 +15,23 @@ import grader
 from grader.core.errors import InputError
 
 WRONG_CALL, GRADER_FAULT = 2, 3
-_AUDIENCES = {
-    "demo": "teacher", "check": "student", "hint": "student", "plot": "student",
-    "handout": "teacher", "grade": "teacher", "package": "teacher", "new": "teacher",
-    "audit": "teacher", "doctor": "student", "schema": "student", "catalogues": "teacher",
-}  # fmt: skip
+# Under each heading of --help, the commands' modules in this package.
+_SECTIONS = {
+    "For students": (
+        "student.check",
+        "student.hint",
+        "student.plot",
+    ),
+    "For instructors": (
+        "teacher.demo",
+        "teacher.handout",
+        "teacher.grade",
+        "teacher.package",
+        "student.doctor",
+    ),
+    "For authors": ("teacher.new", "teacher.audit"),
+    "For maintainers": ("student.schema", "teacher.catalogues"),
+}
 
 
 def has_teachers_commands() -> bool:
@@ -27,18 +39,37 @@ def has_teachers_commands() -> bool:
     return find_spec(f"{__name__}.teacher") is not None
 
 
+def _modules(*sections: str) -> dict[str, str]:
+    """The commands that this installation has, by name."""
+    return {
+        module.partition(".")[2]: module
+        for section in sections
+        for module in _SECTIONS[section]
+        if module.startswith("student.") or has_teachers_commands()
+    }
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        is_full = has_teachers_commands()
-        return [name for name, audience in _AUDIENCES.items() if is_full or audience == "student"]
+        return list(_modules(*_SECTIONS))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if not (module := _modules(*_SECTIONS).get(cmd_name)):
             return None
-        command: click.Command = getattr(
-            importlib.import_module(f"{__name__}.{_AUDIENCES[cmd_name]}.{cmd_name}"), cmd_name
-        )
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{module}"), cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        longest = max(map(len, self.list_commands(ctx)))
+        for section in _SECTIONS:
+            rows = [
+                (name.ljust(longest), command.get_short_help_str(formatter.width - longest - 4))
+                for name in _modules(section)
+                if (command := self.get_command(ctx, name))
+            ]
+            if rows:
+                with formatter.section(section):
+                    formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
