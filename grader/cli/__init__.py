@@ -27,6 +27,7 @@ _SECTIONS = {
         "teacher.handout",
         "teacher.grade",
         "teacher.package",
+        "teacher.defence",
         "student.doctor",
     ),
     "For authors": ("teacher.new", "teacher.audit"),
