@@ -13,25 +13,35 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
-
-from grader.teacher.classroom.outcome import Outcome
-from grader.teacher.classroom.run.job import Job, Terms
+from typing import Any, Protocol, TypeVar
 
 _COMMAND = (sys.executable, "-P", "-m", "grader.teacher.classroom.run.worker")
+_MARK = "grader.teacher.classroom.run.marker:Marker.mark"
 _SECONDS_TO_LEAVE = 2
+
+
+class _Job(Protocol):
+    def failure(self, fault: str) -> Any:
+        """An outcome whose `fault` is this. That of any other outcome is empty."""
+
+
+_AnyJob = TypeVar("_AnyJob", bound=_Job)
 
 
 @contextmanager
 def working_on(
-    jobs: Sequence[Job], terms: Terms, processes: int | None
-) -> Iterator[Iterator[tuple[Job, Outcome]]]:
-    """Each job with its outcome, in the order in which they finish."""
-    workers = [_Worker(terms) for _ in range(min(processes or _cores(), len(jobs)))]
+    jobs: Sequence[_AnyJob], terms: object, processes: int | None, method: str = _MARK
+) -> Iterator[Iterator[tuple[_AnyJob, Any]]]:
+    """Each job with its outcome, in the order in which they finish.
+
+    `method` does one job. Each process makes its class once, from the terms and an Executor.
+    """
+    workers = [_Worker(terms, method) for _ in range(min(processes or _cores(), len(jobs)))]
     idle: SimpleQueue[_Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
-    def run(job: Job) -> tuple[Job, Outcome]:
+    def run(job: _AnyJob) -> tuple[_AnyJob, Any]:
         worker = idle.get()
         try:
             return job, worker.run(job)
@@ -64,17 +74,17 @@ def _cores() -> int:
 class _Worker:
     """A process, replaced after every fault so that none spreads to the next student."""
 
-    def __init__(self, terms: Terms) -> None:
-        self._terms = terms
+    def __init__(self, terms: object, method: str) -> None:
+        self._terms, self._command = terms, (*_COMMAND, method)
         self._process: subprocess.Popen[bytes] | None = None
         self._dismissed = False
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: _Job) -> Any:
         if self._dismissed:
             return job.failure("the run was stopped")
         messages: list[object] = [job] if self._process else [self._terms, job]
         process = self._process = self._process or subprocess.Popen(
-            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
         )
         assert process.stdin and process.stdout
         if self._dismissed:  # while the process was starting
@@ -82,7 +92,7 @@ class _Worker:
         try:
             process.stdin.write(b"".join(map(pickle.dumps, messages)))
             process.stdin.flush()
-            outcome: Outcome = pickle.load(process.stdout)
+            outcome = pickle.load(process.stdout)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             outcome = job.failure("the grading process died")
         if outcome.fault:

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import pkgutil
 import signal
 import sys
 import threading
@@ -36,13 +37,13 @@ def main() -> None:
             inbox.put(None)  # a signal that comes just before a wait does not end it
 
     with sandboxed() as executor:  # first, so that it starts up while we import the rest
-        from grader.teacher.classroom.run.marker import Marker
-
+        name, _, method = sys.argv[1].rpartition(".")
+        owner = pkgutil.resolve_name(name)
         threading.Thread(target=listen, daemon=True).start()
-        marker = Marker(inbox.get(), executor)
+        do = getattr(owner(inbox.get(), executor), method)
         for job in iter(inbox.get, None):
             try:
-                outcome = marker.mark(job)
+                outcome = do(job)
             except Exception:
                 outcome = job.failure(printable(traceback.format_exc()))
             with suppress(BrokenPipeError):

@@ -1,0 +1,1 @@
+"""Questions for an oral defence, about each student's own code."""

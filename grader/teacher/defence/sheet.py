@@ -1,0 +1,50 @@
+"""One student's questions. `defence.json` is a list of these."""
+
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from grader.core.report.record import Location
+
+
+class Note(Struct, omit_defaults=True):
+    """A line of the examiner's key."""
+
+    text: str
+    code: str = ""
+
+
+class Question(Struct, omit_defaults=True):
+    kind: Literal["call", "suppose", "which-line", "fault", "explain", "plan"]
+    step: str
+    prompt: str
+    notes: list[Note]
+    call: str | UnsetType = UNSET  # to evaluate after the submission
+    answer: Any = UNSET
+    failing_call: str | UnsetType = UNSET  # in the place of those two, if it gives no answer
+    line: int | UnsetType = UNSET  # of the main file; in a notebook, counted through its code cells
+    text: str | UnsetType = UNSET  # that is supposed to stand there
+    location: Location | UnsetType = UNSET  # of that line, as the sheet numbers it
+    mistake: str = ""
+
+
+class Excerpt(Struct):
+    """Some lines of one file or notebook cell."""
+
+    file: str
+    cell: int | None
+    lines: list[tuple[int, str]]
+
+
+class Sheet(Struct, omit_defaults=True):
+    id: str
+    name: str
+    group: str
+    questions: list[Question]
+    code: list[Excerpt] = []
+    problem: str = ""  # why there are no questions
+    fault: str = ""  # the grader's
+
+    @property
+    def label(self) -> str:
+        return self.name if self.name == self.id else f"{self.name} ({self.id})"
