@@ -20,6 +20,7 @@ from grader.assignment import Step
 from grader.assignment.values import Code, Plain, fresh_arguments, leaves, literal, pack_call, plain
 from grader.core.bank.model import Bank
 
+NUMPY = "__import__('numpy')."  # for `np.`, after a file that has no such name
 _LARGEST_ARGUMENT = 3
 _LARGEST_ANSWER = 30
 _MOST_NUMBERS = 12  # in a call, and in its answer
@@ -109,12 +110,10 @@ def is_plain_to_see(answer: Plain, arguments: list[Any]) -> bool:
     return not is_new(parts or answer) or not all(any(leaves(array)) for array in arrays)
 
 
-def spellings(step: str, arguments: list[Any]) -> list[str]:
-    """The call as Python, easiest to read first. The last one works after any submission."""
-    with_arrays = f"{step}({', '.join(map(literal, arguments))})"
-    with_lists = f"{step}({', '.join(map(written, arguments))})"
-    self_contained = re.sub(r"\bnp\.", "__import__('numpy').", with_arrays)
-    return list(dict.fromkeys([with_lists, with_arrays, self_contained]))
+def spellings(step: str, arguments: list[Any], *, has_np: bool) -> list[str]:
+    """The call with lists, which are easier to read, and with the arrays that grading passes."""
+    calls = (f"{step}({', '.join(map(spell, arguments))})" for spell in (written, literal))
+    return list(dict.fromkeys(c if has_np else re.sub(r"\bnp\.", NUMPY, c) for c in calls))
 
 
 def written(value: Any) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from grader.assignment.values import Plain
 from grader.core.execution.messages import Calls, Candidate
+from grader.core.execution.source.guards import BLOCKS
 from grader.core.judge.runner import Runner
 from grader.teacher.defence.cases import HandCase
 from grader.teacher.defence.mistakes import KnownMistakes
@@ -25,6 +26,11 @@ class Effect(NamedTuple):
     candidate: Candidate
     answers: list[Plain]  # to the hand cases
     mistake: str  # that the step seems to make now, if any
+
+    @property
+    def is_of_a_statement(self) -> bool:
+        """Unless it makes a known mistake, such an edit reads oddly, as `a = a - b` does."""
+        return any(field in BLOCKS for field in (self.candidate.edit.path or ())[-2:])
 
 
 def effects(

@@ -79,7 +79,7 @@ class Examiner:
             work.submission, list(assignment.steps), functions, questioner.places, self._executor
         )
         code = _excerpts(work.submission, lines)
-        return Sheet(student.id, student.name, student.group, questions, code)
+        return Sheet(student.id, student.name, student.group, questions, code, questioner.obstacles)
 
     def _work(self, job: Job) -> Work:
         folder = self._terms.folder
@@ -87,7 +87,9 @@ class Examiner:
             report = msgspec.json.decode(folder.report(job.student.id).read_bytes(), type=Report)
             submission = with_helpers(report.submission.file, folder.store.work(job.outcome.digest))
         except (OSError, msgspec.DecodeError, KeyError):
-            raise InputError(_("the report is lost or damaged; run `grade` again")) from None
+            raise InputError(
+                _("the report is lost or damaged; --regrade makes a new one")
+            ) from None
         if len(submission.files[0].text) > _MAX_CHARACTERS:
             raise InputError(_("the code is too long"))
         if report.language != self._terms.language:

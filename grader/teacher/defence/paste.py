@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -46,11 +46,18 @@ class PlainInterpreter:
         self._submission, self._steps, self._executor = submission, list(steps), executor
         # Programs that differ never share a worker, so the name keeps students apart.
         self._own = Module(f"interpreter_{submission.digest}", _text_of("interpreter.py"))
-        lines = enumerate(submission.files[0].text.split("\n"), 1)
-        self._starts = [number for number, text in lines if text[:1].strip("# \t")]
-        self._failing: set[int] = set()  # of those, as the student wrote the file
+        lines = submission.files[0].text.split("\n")
+        # Each statement is run by a call of its own, so that the one that hangs is known.
+        starts = [number for number, text in enumerate(lines, 1) if text[:1].strip("# \t")]
+        self._ends = dict(pairwise([*starts, len(lines) + 1]))
+        self._failing: set[int] = set()  # of those starts, as the student wrote the file
         self._passed_over: set[int] = set()  # they hang, or end the worker
         self._seeds = count()  # so that what is drawn at the top level differs between runs
+
+    @property
+    def obstacles(self) -> list[int]:
+        """The main file's top-level statements that have been seen to fail or to run long."""
+        return sorted(self._failing | self._passed_over)
 
     def paste(self, calls: Sequence[str], new: NewLine | None = None) -> Pasted:
         """Run the whole file afresh, with one line replaced if there is a `new`; then the calls."""
@@ -65,18 +72,19 @@ class PlainInterpreter:
             *(Module(f.module, t) for f, t in zip(helpers, texts[1:], strict=True)),
         )
         program = Program(Source(modules, ("begin", "run", "evaluate")))
+        spans = self._ends.items()
         while len(self._passed_over) <= _MAX_PASSED_OVER:
             begun, *replies = self._executor.run(
                 program,
                 Calls(
                     "begin", [pack_call([main.module, texts[0], self._steps, next(self._seeds)])]
                 ),
-                Calls("run", [pack_call([n, n in self._passed_over]) for n in self._starts]),
+                Calls("run", [pack_call([*each, each[0] in self._passed_over]) for each in spans]),
                 Calls("evaluate", [pack_call([call]) for call in calls], patience="brief"),
             )
             if begun.failure:
                 break
-            top = dict(zip(self._starts, replies, strict=False))
+            top = dict(zip(self._ends, replies, strict=False))
             failing = {line for line, reply in top.items() if reply.failure}
             stuck = {line for line in failing if top[line].fatal or is_endless(top[line].failure)}
             if stuck and not new:
@@ -84,7 +92,7 @@ class PlainInterpreter:
                 continue
             if not new:
                 self._failing = failing
-            results = list(map(_result, replies[len(self._starts) :]))
+            results = list(map(_result, replies[len(self._ends) :]))
             return Pasted(results, bool(failing - self._failing or stuck))
         return Pasted([])
 

@@ -1,10 +1,10 @@
-"""Chooses one student's questions, and proves each answer by running the code."""
+"""Chooses one student's questions."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import islice
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from grader.assignment import Assignment
 from grader.assignment.results import agree, fits
@@ -12,29 +12,22 @@ from grader.assignment.values import Plain
 from grader.core.execution.executor import Executor
 from grader.core.execution.messages import SourceLine
 from grader.core.judge.runner import Runner
-from grader.core.report.record import Location, Report, StepReport
+from grader.core.report.record import Location, Report
 from grader.core.submission.source import Submission
 from grader.teacher.classroom.outcome import Mended
 from grader.teacher.defence import wording
-from grader.teacher.defence.cases import (
-    HandCase,
-    HandCases,
-    is_hand_sized,
-    is_plain_to_see,
-    spellings,
-)
+from grader.teacher.defence.cases import HandCase, HandCases, is_hand_sized, is_plain_to_see
 from grader.teacher.defence.changes import Effect, effects, new_lines
 from grader.teacher.defence.mistakes import KnownMistakes
-from grader.teacher.defence.paste import NewLine, PlainInterpreter, Result
-from grader.teacher.defence.sheet import Question
+from grader.teacher.defence.paste import PlainInterpreter
+from grader.teacher.defence.proofs import Prover
+from grader.teacher.defence.sheet import Kind, Question
 
 _FEWEST, _MOST = 3, 4  # questions on a sheet
-_CASES, _ATTEMPTS = 3, 40  # for each step
-_ATTEMPTS_AT_A_FAULT = 150
+_CASES, _ATTEMPTS = 3, 30  # for each step
+_ATTEMPTS_AT_A_FAULT = 80
 _STEPS_EDITED = 4  # for one question
-_PROOFS = 3  # for one question on one step
-_REPEATS = 10  # of a call, which must give the same answer each time
-_MOST_ROUNDS = 40  # of the student's loops, those over an array's items included
+_EDITS_PROVED = 3  # for one question on one step
 
 
 class Material(NamedTuple):
@@ -50,11 +43,6 @@ class Work(NamedTuple):
     mended: tuple[Mended, ...]
 
 
-class Proof(NamedTuple):
-    call: str
-    answer: Plain
-
-
 class Questioner:
     def __init__(
         self,
@@ -67,6 +55,7 @@ class Questioner:
         self._work, self._assignment, self._material, self._seed = work, assignment, material, seed
         self._runner = Runner.of(work.submission, assignment, executor).tentative()
         self._python = PlainInterpreter(work.submission, list(assignment.steps), executor)
+        self._prover = Prover(self._python)
         self._steps = {step.name: step for step in work.report.steps if step.name in material}
         self._written = [n for n, step in self._steps.items() if step.status != "not_attempted"]
         self._effects = cache(self._find_effects)
@@ -78,76 +67,63 @@ class Questioner:
         """The easiest first. There are none if no step has been begun."""
         if not self._written:
             return []
-        self._survey()
+        self._right = self._prover.right_cases({name: self._cases(name) for name in self._written})
         for kind in (self._faults, self._suppositions, self._lines):
             self._asked += islice(kind(), 1)
-        for more, wanted in ((self._calls(), _MOST), (self._without_answers(), _FEWEST)):
-            while len(self._asked) < wanted and (question := next(more, None)):
-                self._asked.append(question)
-        order = ["call", "suppose", "which-line", "fault", "explain", "plan"]
-        steps = list(self._steps)
-        return sorted(self._asked, key=lambda q: (order.index(q.kind), steps.index(q.step)))
+        for question in self._calls():  # one at a time, since it looks at what has been asked
+            self._asked.append(question)
+        self._asked += islice(self._without_answers(), max(_FEWEST - len(self._asked), 0))
+        kinds, steps = get_args(Kind), list(self._steps)
+        return sorted(self._asked, key=lambda q: (kinds.index(q.kind), steps.index(q.step)))
+
+    @property
+    def obstacles(self) -> list[Location]:
+        """The lines at which Python would stop or stick, if it were given the file as it is."""
+        lines = [self._locate((0, line)) for line in self._python.obstacles]
+        return lines + [place for place in self._work.report.skipped if place not in lines]
 
     def _rng(self, *purpose: str) -> Random:
         """One for each purpose, so that no choice depends on how many were made before it."""
         return Random(" ".join([self._seed, *purpose]))
 
-    def _luck(self, purpose: str, name: str) -> tuple[bool, float]:
-        """A step in which its author expects many mistakes has much in it to understand."""
-        step = self._assignment.steps[name]
-        return step.bonus, self._rng(purpose, name).expovariate(2 + len(step.mistakes))
-
-    def _in_turn(self, kind: str) -> list[str]:
-        """The steps that work, for a question of this kind. One can guess a 0, but not a line."""
-        asked = {question.step for question in self._asked}
-
-        def turn(name: str) -> tuple[bool, bool, tuple[bool, float]]:
-            is_easy = kind != "which-line" and self._material[name].cases.is_guessable
-            return is_easy, name in asked, self._luck(kind, name)
-
-        return sorted(self._right, key=turn)
-
     def _draw(self, name: str, attempts: int) -> Iterator[HandCase]:
         return self._material[name].cases.draw(self._rng("cases", name), attempts)
 
-    def _survey(self) -> None:
-        """Make every call twice, with the others between, to show up chance and kept state."""
-        drawn = {
-            name: list(islice((c for c in self._draw(name, _ATTEMPTS) if not c.is_trivial), _CASES))
-            for name in self._written
-        }
-        while pairs := [(name, case) for name, cases in drawn.items() for case in cases]:
-            calls = [spellings(name, case.arguments)[-1] for name, case in pairs]
-            if not (results := self._python.paste(calls * 2).results):
-                return
-            if len(results) == 2 * len(calls):
-                break
-            del drawn[pairs[(len(results) - 1) % len(pairs)][0]]  # it ended the worker
-        both = list(zip(pairs, results, results[len(pairs) :], strict=False)) if pairs else []
-        unsteady = {name for (name, _), one, two in both if not agree(one.value, two.value)}
-        for (name, case), result, _ in both:
-            if name not in unsteady and _gives(result, case.answer):
-                self._right.setdefault(name, []).append(case)
+    def _cases(self, name: str) -> list[HandCase]:
+        return list(islice((c for c in self._draw(name, _ATTEMPTS) if not c.is_trivial), _CASES))
 
-    def _prove(
-        self, name: str, case: HandCase, answer: Plain, new: NewLine | None = None
-    ) -> Proof | None:
-        """The most readable spelling of the call that gives `answer`, time after time."""
-        for call in spellings(name, case.arguments):
-            results, harms_the_demo = self._python.paste([call] * _REPEATS, new)
-            if harms_the_demo:  # then the file would never get as far as the call
-                return None
-            if len(results) == _REPEATS and all(_gives(result, answer) for result in results):
-                return Proof(call, results[0].value)
-        return None
+    def _is_asked(self, name: str) -> bool:
+        return any(question.step == name for question in self._asked)
+
+    def _in_turn(self, kind: Kind) -> list[str]:
+        """The steps that work, in the order in which to try them for a question of this kind."""
+
+        def turn(name: str) -> tuple[bool, bool, bool, float]:
+            step = self._assignment.steps[name]
+            # One can guess a 0 or a 1, but not a line.
+            is_easy = kind != "which-line" and self._material[name].cases.is_guessable
+            # A step in which its author expects many mistakes has much in it to understand.
+            wait = self._rng(kind, name).expovariate(2 + len(step.mistakes))
+            return is_easy, self._is_asked(name), step.bonus, wait
+
+        return sorted(self._right, key=turn)
 
     def _calls(self) -> Iterator[Question]:
+        """Enough to fill the sheet, and a fourth if it is neither a repeat nor easy to guess."""
         for turn in range(_CASES):
             for name in self._in_turn("call"):
+                is_weak = self._is_asked(name) or self._material[name].cases.is_guessable
+                if len(self._asked) >= (_FEWEST if is_weak else _MOST):
+                    continue
                 for case in self._right[name][turn : turn + 1]:
-                    proof = self._prove(name, case, case.answer)
+                    proof = self._prover.prove(name, case, case.answer)
                     if proof and all(question.call != proof.call for question in self._asked):
-                        yield wording.call(name, *proof)
+                        yield wording.call(name, proof)
+
+    def _editable(self, kind: Kind) -> list[str]:
+        """An edit of a step that passes can give away no correction."""
+        names = [name for name in self._in_turn(kind) if self._steps[name].status == "passed"]
+        return names[:_STEPS_EDITED]
 
     def _find_effects(self, name: str) -> list[Effect]:
         """The mistakes in a random order, each with its likeliest edit first. None is on a slip."""
@@ -159,25 +135,17 @@ class Questioner:
 
     def _suppositions(self) -> Iterator[Question]:
         for name in self._editable("suppose"):
+            step, known = self._assignment.steps[name], self._material[name].mistakes
             # Only a line of the main file can be named by its number alone.
-            usable = [
-                e for e in self._effects(name) if not e.candidate.line[0] and self._changed(name, e)
-            ]
-            usable.sort(key=lambda effect: not effect.mistake)
-            for effect, new in new_lines(self._runner, usable[:_PROOFS]):
-                case, answer = self._changed(name, effect)[0]
-                if proof := self._prove(name, case, answer, new):
+            usable = [e for e in self._effects(name) if e.candidate.line[0] == 0]
+            usable = [effect for effect in usable if self._changed(name, effect)]
+            usable.sort(key=lambda effect: (not effect.mistake, effect.is_of_a_statement))
+            for effect, new in new_lines(self._runner, usable[:_EDITS_PROVED]):
+                if proof := self._prover.prove(name, *self._changed(name, effect)[0], new):
                     self.places.append(new.place)
-                    mistake = self._confirmed(name, effect, new)
-                    yield wording.suppose(
-                        self._assignment,
-                        name,
-                        *proof,
-                        case.answer,
-                        new,
-                        self._locate(new.place),
-                        mistake,
-                    )
+                    mistake = effect.mistake and self._prover.mistake_made(step, known, new)
+                    place = self._locate(new.place)
+                    yield wording.suppose(self._assignment, name, proof, new, place, mistake)
 
     def _changed(self, name: str, effect: Effect) -> list[tuple[HandCase, Plain]]:
         """The cases to which the edit gives another answer, and one that takes some working out."""
@@ -192,90 +160,45 @@ class Questioner:
         ]
 
     def _lines(self) -> Iterator[Question]:
-        # A supposed line would be a model of the answer.
-        shown = {question.mistake for question in self._asked}
+        shown = {"", *(question.mistake for question in self._asked)}  # those give the answer away
         for name in self._editable("which-line"):
-            found = [
-                effect
-                for effect in self._effects(name)
-                if effect.mistake not in {"", *shown} and effect.candidate.line not in self.places
-            ]
-            for effect, new in new_lines(self._runner, found[:_PROOFS]):
-                if mistake := self._confirmed(name, effect, new):
+            step, known = self._assignment.steps[name], self._material[name].mistakes
+            found = [e for e in self._effects(name) if e.mistake not in shown]
+            found = [effect for effect in found if effect.candidate.line not in self.places]
+            for effect, new in new_lines(self._runner, found[:_EDITS_PROVED]):
+                if (mistake := effect.mistake) == self._prover.mistake_made(step, known, new):
                     others = {e.candidate.line for e in found if e.mistake == mistake} - {new.place}
                     self.places += [new.place, *others]
                     places = [self._locate(place) for place in (new.place, *sorted(others))]
                     yield wording.which_line(self._assignment, name, mistake, new.text, places)
 
-    def _editable(self, kind: str) -> list[str]:
-        """An edit of a step that passes can give away no correction."""
-        names = [name for name in self._in_turn(kind) if self._steps[name].status == "passed"]
-        return names[:_STEPS_EDITED]
-
-    def _confirmed(self, name: str, effect: Effect, new: NewLine) -> str:
-        """The effect's mistake, if the file with the new line makes it on many more calls."""
-        if not effect.mistake:
-            return ""
-        known, step = self._material[name].mistakes, self._assignment.steps[name]
-        arguments = (list(vars(step.arguments(probe.call)).values()) for probe in known.many)
-        results = self._python.paste([spellings(name, each)[-1] for each in arguments], new).results
-        answers = [result.value for result in results if not result.failure]
-        is_same = len(answers) == len(known.many) and known.identify(answers) == effect.mistake
-        return effect.mistake if is_same else ""
-
     def _faults(self) -> Iterator[Question]:
         failed = [step for step in self._steps.values() if step.status == "failed"]
         for step in sorted(failed, key=lambda step: bool(step.blocked_by)):
             mended = [mend for mend in self._work.mended if mend.step == step.name]
-            self.places += filter(None, map(self._place_of, [step.location, step.faulty_line]))
-            yield self._shown_by_a_call(step, mended) or wording.fault(step, mended)
-
-    def _shown_by_a_call(self, step: StepReport, mended: list[Mended]) -> Question | None:
-        cases = sorted(self._draw(step.name, _ATTEMPTS_AT_A_FAULT), key=lambda c: c.is_trivial)
-        calls = [spellings(step.name, case.arguments)[-1] for case in cases]
-        tried = list(zip(cases, self._python.paste(calls).results, strict=False))
-        wrong = [
-            (case, result.value)
-            for decimals in (0, 2)
-            for case, result in tried
-            if _gives(result, result.value)
-            and is_hand_sized(result.value, decimals)
-            and not agree(result.value, case.answer)
-        ]
-        for case, answer in wrong[:_PROOFS]:
-            if proof := self._prove(step.name, case, answer):
-                return wording.wrong_answer(step, mended, *proof, case.answer)
-        for (case, result), call in zip(tried, calls, strict=False):
-            if failure := result.failure:
-                again = self._python.paste([call]).results
-                if [each.failure for each in again] == [failure]:
-                    call = spellings(step.name, case.arguments)[:2][-1]
-                    return wording.no_answer(step, mended, call, failure, case.answer)
-                break
-        return None
+            self._show(step.location, step.faulty_line)
+            drawn = self._draw(step.name, _ATTEMPTS_AT_A_FAULT)
+            cases = sorted(drawn, key=lambda case: (case.is_trivial, len(case.call)))
+            proof = next(self._prover.faults(step.name, cases, self._right), None)
+            yield wording.fault(step, mended, proof)
 
     def _without_answers(self) -> Iterator[Question]:
         """For work that cannot be run, or that has only a step or two."""
-        unwritten = [name for name in self._steps if name not in self._written]
-        begun = [name for name in self._written if self._steps[name].location]
-        begun.sort(key=lambda name: any(question.step == name for question in self._asked))
-        for name in begun:
-            self.places += filter(None, [self._place_of(self._steps[name].location)])
-            yield wording.explain(name)
-        yield from (wording.plan(self._assignment.steps[name]) for name in unwritten)
+        for name in sorted(self._written, key=self._is_asked):
+            if location := self._steps[name].location:
+                self._show(location)
+                yield wording.explain(name)
+        unwritten = [self._assignment.steps[n] for n in self._steps if n not in self._written]
+        yield from map(wording.plan, unwritten)
 
     def _locate(self, place: SourceLine) -> Location:
         location = self._work.submission.locate(place)
         assert location
         return location
 
-    def _place_of(self, location: Location | None) -> SourceLine | None:
-        for number, file in enumerate(self._work.submission.files):
-            if location and file.name == location.file:
-                above = file.cell_starts[location.cell - 1] - 1 if location.cell else 0
-                return number, above + location.line
-        return None
-
-
-def _gives(result: Result, answer: Plain) -> bool:
-    return not result.failure and result.rounds <= _MOST_ROUNDS and agree(result.value, answer)
+    def _show(self, *locations: Location | None) -> None:
+        for location in filter(None, locations):
+            for number, file in enumerate(self._work.submission.files):
+                if file.name == location.file and bool(file.cell_starts) == bool(location.cell):
+                    above = file.cell_starts[location.cell - 1] - 1 if location.cell else 0
+                    self.places.append((number, above + location.line))

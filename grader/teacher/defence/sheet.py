@@ -6,6 +6,8 @@ from msgspec import UNSET, Struct, UnsetType
 
 from grader.core.report.record import Location
 
+Kind = Literal["call", "suppose", "which-line", "fault", "explain", "plan"]  # in a sheet's order
+
 
 class Note(Struct, omit_defaults=True):
     """A line of the examiner's key."""
@@ -15,7 +17,7 @@ class Note(Struct, omit_defaults=True):
 
 
 class Question(Struct, omit_defaults=True):
-    kind: Literal["call", "suppose", "which-line", "fault", "explain", "plan"]
+    kind: Kind
     step: str
     prompt: str
     notes: list[Note]
@@ -42,6 +44,7 @@ class Sheet(Struct, omit_defaults=True):
     group: str
     questions: list[Question]
     code: list[Excerpt] = []
+    obstacles: list[Location] = []  # lines at which the file fails or runs long, when it is pasted
     problem: str = ""  # why there are no questions
     fault: str = ""  # the grader's
 

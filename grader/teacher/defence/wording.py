@@ -1,36 +1,31 @@
 """Each kind of question: what the student reads, and what the examiner's key says of it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from grader.assignment import Assignment, Step
-from grader.assignment.values import Plain
-from grader.core.execution.messages import Failure
 from grader.core.i18n import _
+from grader.core.judge.trial import HANGS
 from grader.core.report.record import Location, StepReport
 from grader.core.report.wording import location_text
 from grader.teacher.classroom.outcome import Mended
 from grader.teacher.defence.cases import written
 from grader.teacher.defence.paste import NewLine, is_endless
+from grader.teacher.defence.proofs import Proof
 from grader.teacher.defence.sheet import Note, Question
 
+_LONGEST_CALL = 300
 
-def call(step: str, call: str, answer: Plain) -> Question:
+
+def call(step: str, proof: Proof) -> Question:
     prompt = _("What does this call return? Follow your code, line by line.")
-    return Question("call", step, prompt, [_answer(answer)], call, answer)
+    return Question("call", step, prompt, [_outcome(proof)], proof.call, proof.answer)
 
 
 def suppose(
-    assignment: Assignment,
-    step: str,
-    call: str,
-    answer: Plain,
-    unchanged: Plain,
-    new: NewLine,
-    location: Location,
-    mistake: str,
+    assignment: Assignment, step: str, proof: Proof, new: NewLine, location: Location, mistake: str
 ) -> Question:
     if location.cell:
         prompt = _("Suppose that line {line} of code cell {cell} read as below.")
@@ -38,10 +33,10 @@ def suppose(
         prompt = _("Suppose that line {line} read as below.")
     prompt = prompt.format(line=location.line, cell=location.cell)
     prompt += " " + _("What would the call return then?")
-    notes = [_answer(answer), Note(_("With the line as it was written:"), written(unchanged))]
+    notes = [_outcome(proof), Note(_("With the line as it was written:"), written(proof.right))]
     if symptom := _symptom(assignment, step, mistake):
         notes.append(Note(_("The change makes a known mistake.") + f" {symptom}"))
-    question = Question("suppose", step, prompt, notes, call, answer, mistake=mistake)
+    question = Question("suppose", step, prompt, notes, proof.call, proof.answer, mistake=mistake)
     return replace(question, line=new.place[1], text=new.text, location=location)
 
 
@@ -58,31 +53,23 @@ def which_line(
     return Question("which-line", step, prompt, notes, mistake=mistake)
 
 
-def fault(step: StepReport, mended: Sequence[Mended]) -> Question:
-    """Where no small call shows the fault, the key has the one from the student's feedback."""
-    prompt = _("Your `{step}` lost points. What is wrong with it, and on which line?")
-    notes = _cause(step, mended)
-    for shown in step.counterexample.calls if step.counterexample else ():
-        gave = "" if shown.actual is None else f"  →  {shown.actual}"
-        notes.append(Note(_("From the feedback:"), f"{shown.call}{gave}"[:300]))
-    mistake = step.diagnosis.id if step.diagnosis else ""
-    return Question("fault", step.name, prompt.format(step=step.name), notes, mistake=mistake)
-
-
-def wrong_answer(
-    step: StepReport, mended: Sequence[Mended], call: str, answer: Plain, right: Plain
-) -> Question:
-    return replace(_on_a_call(step, mended, _answer(answer), right), call=call, answer=answer)
-
-
-def no_answer(
-    step: StepReport, mended: Sequence[Mended], call: str, failure: Failure, right: Plain
-) -> Question:
-    if is_endless(failure) or failure.kind in ("timeout", "stuck"):
-        what = Note(_("The call goes on and on, and had to be stopped."))
+def fault(step: StepReport, mended: Sequence[Mended], proof: Proof | None) -> Question:
+    """With no `proof`, no small call shows the fault, and the key has the feedback's calls."""
+    if proof:
+        prompt = _(
+            "Your `{step}` lost points. What does it do with this call, what should it return, "
+            "and which line makes the difference?"
+        )
+        right = Note(_("It should return:"), written(proof.right))
+        notes = [_outcome(proof), right, *_cause(step, mended)]
     else:
-        what = Note(_("The call fails:"), failure.detail or failure.kind)
-    return replace(_on_a_call(step, mended, what, right), failing_call=call)
+        prompt = _("Your `{step}` lost points. What is wrong with it, and on which line?")
+        notes = [*_cause(step, mended), *_feedback(step)]
+    mistake = step.diagnosis.id if step.diagnosis else ""
+    question = Question("fault", step.name, prompt.format(step=step.name), notes, mistake=mistake)
+    if proof and proof.failure:
+        return replace(question, failing_call=proof.call)
+    return replace(question, call=proof.call, answer=proof.answer) if proof else question
 
 
 def explain(step: str) -> Question:
@@ -97,17 +84,23 @@ def plan(step: Step) -> Question:
     return Question("plan", step.name, prompt.format(step=step.name), notes)
 
 
-def _on_a_call(step: StepReport, mended: Sequence[Mended], what: Note, right: Plain) -> Question:
-    prompt = _(
-        "Your `{step}` lost points. What does it do with this call, what should it return, "
-        "and which line makes the difference?"
-    )
-    notes = [what, Note(_("It should return:"), written(right)), *_cause(step, mended)]
-    return replace(fault(step, mended), prompt=prompt.format(step=step.name), notes=notes)
+def _outcome(proof: Proof) -> Note:
+    if not (failure := proof.failure):
+        return Note(_("It returns:"), written(proof.answer))
+    if is_endless(failure) or failure.kind in HANGS:
+        return Note(_("The call goes on and on, and had to be stopped."))
+    return Note(_("The call fails:"), failure.detail or failure.kind)
 
 
-def _answer(answer: Plain) -> Note:
-    return Note(_("It returns:"), written(answer))
+def _feedback(step: StepReport) -> Iterator[Note]:
+    if example := step.counterexample:
+        for shown in example.calls:
+            yield Note(_("The feedback shows this call:"), shown.call[:_LONGEST_CALL])
+            if shown.actual is not None:
+                yield Note(_("It returns:"), shown.actual[:_LONGEST_CALL])
+            if shown.expected is not None:
+                yield Note(_("It should return:"), shown.expected[:_LONGEST_CALL])
+        yield from (Note(note.message) for note in example.notes)
 
 
 def _cause(step: StepReport, mended: Sequence[Mended]) -> list[Note]:

@@ -13,6 +13,7 @@ from grader.core.bank.store import open_stored
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import _
+from grader.core.report.wording import location_text
 from grader.sandbox import sandboxed
 from grader.sandbox.safety import require_safety
 from grader.teacher.classroom.folder import ResultsFolder
@@ -20,12 +21,14 @@ from grader.teacher.classroom.ledger import Ledger
 from grader.teacher.classroom.output.html import render
 from grader.teacher.classroom.run.pool import working_on
 from grader.teacher.classroom.students import Student
+from grader.teacher.defence.cases import NUMPY
 from grader.teacher.defence.examiner import Job, Terms, without_questions
 from grader.teacher.defence.layout import code_style
 from grader.teacher.defence.sheet import Sheet
 
 SHEETS, KEY, DATA = "sheets.html", "key.html", "defence.json"
 _GENERATOR = "neurograde defence"  # each file says this, by which it is known for one of ours
+_FOR_TEMPLATES = dict(code_style=code_style, location_text=location_text, numpy=NUMPY)
 _WORK = "grader.teacher.defence.examiner:Examiner.prepare"
 
 
@@ -58,7 +61,7 @@ def write_defence(
         heading = dict(generator=_GENERATOR, assignment=bank.assignment.name)
         data = heading | dict(language=terms.language, seed=seed, students=sheets)
         for page in (SHEETS, KEY):
-            html = render(f"defence/{page}", **heading, sheets=sheets, code_style=code_style)
+            html = render(f"defence/{page}", **heading, **_FOR_TEMPLATES, sheets=sheets)
             write_atomically(out / page, html.encode())
         write_atomically(out / DATA, msgspec.json.format(msgspec.json.encode(data), indent=1))
     except OSError as error:

@@ -36,15 +36,16 @@ def begin(name: str, text: str, steps: list[str], seed: int) -> None:
     np.random.seed(seed)
 
 
-def run(line: int, pass_over: bool) -> None:
-    """Run the top-level statements that start on this line."""
-    for statement in (node for node in _statements if node.lineno == line):
+def run(first: int, end: int, pass_over: bool) -> None:
+    """Run the top-level statements that start on these lines."""
+    for statement in (node for node in _statements if first <= node.lineno < end):
         if pass_over:  # what it would have assigned is unknown, so nothing may rely on that
             names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
             vars(_module).update({n.id: None for n in names if isinstance(n.ctx, ast.Store)})
         else:
             _allow(_DEMO_ROUNDS)
             exec(compile_guarded(statement, 0, (), quiet=False), vars(_module))
+            _go_round()  # in case a bare `except` has hidden that it was stopped
 
 
 def evaluate(call: str) -> tuple[Any, int]:

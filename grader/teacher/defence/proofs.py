@@ -1,0 +1,104 @@
+"""What a submission is sure to give, whenever and wherever a call is pasted after it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.assignment import Step
+from grader.assignment.results import agree
+from grader.assignment.values import Plain
+from grader.core.execution.messages import Failure
+from grader.teacher.defence.cases import HandCase, is_hand_sized, spellings
+from grader.teacher.defence.mistakes import KnownMistakes
+from grader.teacher.defence.paste import NewLine, PlainInterpreter, Result
+
+_REPEATS = 12  # of a call, which must give the same answer each time
+_MOST_ROUNDS = 40  # of the student's loops, those over an array's items included
+_WRONG_ANSWERS_TRIED = 3
+
+
+class Proof(NamedTuple):
+    call: str
+    answer: Plain
+    right: Plain  # the reference's answer
+    failure: Failure | None = None  # in the place of an answer
+
+
+class Prover:
+    def __init__(self, python: PlainInterpreter) -> None:
+        self._python = python
+
+    def right_cases(self, drawn: Mapping[str, Sequence[HandCase]]) -> dict[str, list[HandCase]]:
+        """Those that each step gets right.
+
+        Each call is made twice, with the others between, to show up chance and kept state.
+        """
+        pairs = [(name, case) for name, cases in drawn.items() for case in cases]
+        calls = [_as_graded(name, case.arguments) for name, case in pairs]
+        if not (calls and (results := self._python.paste(calls * 2).results)):
+            return {}
+        if len(results) < 2 * len(calls):
+            fatal = pairs[(len(results) - 1) % len(pairs)][0]
+            return self.right_cases({name: drawn[name] for name in drawn if name != fatal})
+        both = list(zip(pairs, results, results[len(pairs) :], strict=False))
+        unsteady = {name for (name, _), one, two in both if not agree(one.value, two.value)}
+        right: dict[str, list[HandCase]] = {}
+        for (name, case), result, _ in both:
+            if name not in unsteady and _gives(result, case.answer):
+                right.setdefault(name, []).append(case)
+        return right
+
+    def prove(
+        self, name: str, case: HandCase, answer: Plain, new: NewLine | None = None
+    ) -> Proof | None:
+        """The most readable spelling of the call that gives `answer`, time after time."""
+        for call in spellings(name, case.arguments, has_np=self._has_np):
+            results, harms_the_demo = self._python.paste([call] * _REPEATS, new)
+            if harms_the_demo:  # then the file would never get as far as the call
+                return None
+            if len(results) == _REPEATS and all(_gives(result, answer) for result in results):
+                return Proof(call, results[0].value, case.answer)
+        return None
+
+    def mistake_made(self, step: Step, known: KnownMistakes, new: NewLine) -> str:
+        """The known mistake, if any, that the step makes with the new line."""
+        arguments = (vars(step.arguments(probe.call)).values() for probe in known.many)
+        calls = [_as_graded(step.name, list(each)) for each in arguments]
+        answers = [r.value for r in self._python.paste(calls, new).results if not r.failure]
+        return known.identify(answers) if len(answers) == len(calls) else ""
+
+    def faults(
+        self, name: str, cases: Sequence[HandCase], others: Mapping[str, Sequence[HandCase]]
+    ) -> Iterator[Proof]:
+        """Calls that go wrong in the same way alone and after `others`. Answers come first."""
+        before = [_as_graded(other, own[0].arguments) for other, own in others.items()]
+        calls = [_as_graded(name, case.arguments) for case in cases]
+        results = self._python.paste(before + calls).results[len(before) :]
+        tried = list(zip(cases, results, strict=False))
+        wrong = [
+            (case, result.value)
+            for decimals in (0, 2)
+            for case, result in tried
+            if _gives(result, result.value)
+            and is_hand_sized(result.value, decimals)
+            and not agree(result.value, case.answer)
+        ]
+        yield from filter(None, (self.prove(name, *pair) for pair in wrong[:_WRONG_ANSWERS_TRIED]))
+        for case, result in [pair for pair in tried if pair[1].failure][:1]:
+            call = spellings(name, case.arguments, has_np=self._has_np)[-1]
+            if self._python.paste([call]).results == [result]:
+                yield Proof(call, None, case.answer, result.failure)
+
+    @cached_property
+    def _has_np(self) -> bool:
+        return [result.value for result in self._python.paste(["np.pi"]).results] == [np.pi]
+
+
+def _as_graded(name: str, arguments: list[Any]) -> str:
+    return spellings(name, arguments, has_np=False)[-1]
+
+
+def _gives(result: Result, answer: Plain) -> bool:
+    return not result.failure and result.rounds <= _MOST_ROUNDS and agree(result.value, answer)
