@@ -27,6 +27,7 @@ from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import Process, WorkerLostError
 
 _MAX_SKIPPED_STATEMENTS = 5
+_MANY_REPLIES, _MANY_EDITS = 40, 4  # take longer to come than the channel waits for them to gather
 
 
 class ProcessExecutor:
@@ -76,7 +77,8 @@ class ProcessExecutor:
         results: list[list[Reply]] = []
         while self._process and len(results) < len(edits):
             self._process.expect(calls.seconds)
-            results.append(self._replies(len(calls.calls), to_first_failure=True))
+            more = len(edits) - len(results) > _MANY_EDITS
+            results.append(self._replies(len(calls.calls), to_first_failure=True, many_follow=more))
         return results
 
     def close(self) -> None:
@@ -132,10 +134,12 @@ class ProcessExecutor:
                 return failure
             skip[statement] = failure
 
-    def _replies(self, count: int, *, to_first_failure: bool) -> list[Reply]:
+    def _replies(
+        self, count: int, *, to_first_failure: bool, many_follow: bool = False
+    ) -> list[Reply]:
         process, replies = self._worker(), []
-        for _ in range(count):
-            replies.append(reply := process.reply())
+        for owed in range(count, 0, -1):
+            replies.append(reply := process.reply(many_follow or owed > _MANY_REPLIES))
             if reply.failure and (to_first_failure or reply.fatal):
                 if reply.failure.kind in ENDS_THE_WORKER:
                     self.close()

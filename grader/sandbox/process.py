@@ -97,9 +97,9 @@ class Process:
         """No reply is owed now."""
         self._watchdog.allowance = None
 
-    def frame(self, size_limit: int) -> bytes:
+    def frame(self, size_limit: int, many_follow: bool = False) -> bytearray:
         try:
-            frame = self._channel.receive(size_limit)
+            frame = self._channel.receive(size_limit, many_follow=many_follow)
         except EOFError:
             found = _TRACE_LINE.search(self._read_trace())
             place = (int(found[1]), int(found[2])) if found else None
@@ -109,9 +109,9 @@ class Process:
         self._watchdog.replies += 1
         return frame
 
-    def reply(self) -> Reply:
+    def reply(self, many_follow: bool = False) -> Reply:
         try:
-            frame = self.frame(limits.REPLY_SIZE)
+            frame = self.frame(limits.REPLY_SIZE, many_follow)
             self._room -= len(frame)
             return decode_reply(frame) if self._room > 0 else Reply(None, Failure("too-big"))
         except WorkerLostError as lost:

@@ -175,6 +175,10 @@ class Outline(Struct):
     def place_of(self, name: str) -> SourceLine | None:
         return self.functions[name].place if name in self.functions else None
 
+    def is_inside(self, name: str, line: SourceLine) -> bool:
+        function = self.functions.get(name)
+        return bool(function and function.place <= line <= (function.place[0], function.last_line))
+
 
 # The requests that a worker answers, besides Calls.
 

@@ -42,7 +42,7 @@ def diagnose_obstacle(
     step, obstacle, failures = trial.step, trial.obstacle, trial.failures
     if obstacle and obstacle.kind == "signature":
         return _wrong_signature(step, outline)
-    if obstacle and obstacle.kind in ("stub", "undefined"):
+    if trial.is_unwritten:
         if (function := outline.functions.get(step.name)) and function.inside:
             id = "method-of-a-class" if function.is_method else "inside-a-function"
             return message(id, step=step.name, owner=function.inside)
@@ -77,8 +77,10 @@ def with_cause(diagnosis: Message | None, changes: list[Change], trial: Trial) -
     return message(causes[0]) if causes and is_general else diagnosis
 
 
-def has_right_numbers(trial: Trial, bank: StepBank) -> bool:
-    """Whether every wrong result holds the right numbers, in another shape or order."""
+def has_right_numbers(trial: Trial, bank: StepBank, diagnosis: Message | None) -> bool:
+    """Whether all that is wrong is the shape or order of the results, or of the parameters."""
+    if diagnosis and diagnosis.id == "wrong-signature" and not trial.obstacle:
+        return True
     wrong = _wrong_replies(trial, bank)
     return _swapped(wrong) or _always(wrong, _same_numbers)
 

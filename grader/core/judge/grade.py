@@ -157,9 +157,8 @@ def _stage_verdicts(written: Survey, bank: Bank) -> dict[str, Verdict]:
                 trial = try_step(stage, cases, written.runner)
             else:
                 trial = try_until_failure(stage, cases, written.runner, brief=own.hung)
-            unwritten = trial.obstacle and trial.obstacle.kind in ("stub", "undefined")
             status: Status = (
-                "not_attempted" if unwritten else "passed" if trial.flawless else "failed"
+                "not_attempted" if trial.is_unwritten else "passed" if trial.flawless else "failed"
             )
             verdicts[key] = Verdict(status, trial, written.runner)
     return verdicts
@@ -182,9 +181,8 @@ def _step_report(
     verdict: Verdict, explainer: Explainer, remarks: list[Message], shrink: Shrink | None
 ) -> StepReport:
     step, submission, outline = verdict.trial.step, explainer.submission, explainer.outline
-    cases, obstacle = explainer.bank.contents.steps[step.name], verdict.trial.obstacle
-    is_elsewhere = obstacle and obstacle.kind in ("stub", "undefined")
-    explained = verdict.status == "failed" and not is_elsewhere
+    cases = explainer.bank.contents.steps[step.name]
+    explained = verdict.status == "failed" and not verdict.trial.is_unwritten
     examples = explainer.counterexamples(verdict, cases, shrink) if explained else {}
     judged = verdict.status in ("passed", "failed")
     slip = submission.locate(verdict.slip)

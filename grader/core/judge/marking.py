@@ -151,16 +151,13 @@ class _Marker:
             return Verdict("passed", trial, runner, excused)
         cases, obstacle = self._bank.contents.steps[trial.step.name], trial.obstacle
         diagnosis = diagnose_obstacle(trial, self._outline, self._submission, self._bank.assignment)
-        if obstacle and obstacle.kind in ("stub", "undefined") and not diagnosis:
+        if trial.is_unwritten and not diagnosis:
             verdict = Verdict("not_attempted", trial, runner)
         else:
             verdict = Verdict("failed", trial, runner, excused, diagnosis)
         if not (diagnosis or obstacle):
             verdict.diagnosis = diagnose(trial, cases, runner, self._outline)
-        only_reordered = (
-            verdict.diagnosis and verdict.diagnosis.id == "wrong-signature" and not obstacle
-        )
-        if only_reordered or has_right_numbers(trial, cases):
+        if has_right_numbers(trial, cases, verdict.diagnosis):
             verdict.mitigation = "shape"
         if verdict.status == "failed" or (
             obstacle and obstacle.kind == "undefined" and self._outline.unreadable
@@ -180,7 +177,10 @@ class _Marker:
             # An edit may correct the student's work, but it may not be the work.
             if not changes or any(change.operations < len(changes) for change in changes):
                 continue
-            after = survey(mended, self._bank, self._current.trials)
+            # Inside a step, a mend gives its callers no more than a function that is right.
+            is_local = all(self._outline.is_inside(step.name, change.line) for change in changes)
+            proven = self._current.passing if is_local else ()
+            after = survey(mended, self._bank, self._current.trials, proven=proven)
             passes = step.name in after.passing or (
                 verdict.runner.program.loading.substitutes
                 and try_step(step, cases, verdict.runner.edited(*mend.edits)).flawless

@@ -1,12 +1,12 @@
 """Which steps pass as the file is written, given that a demo or a print never lowers a score."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from grader.core.bank.model import Bank
 from grader.core.execution.messages import Calls, Failure, Outline, Reply
 from grader.core.judge.runner import Runner
-from grader.core.judge.trial import Trial, case_holds, try_step, try_until_failure
+from grader.core.judge.trial import Trial, case_holds, try_a_few, try_step, try_until_failure
 
 _ENDINGS_TRIED = 16
 
@@ -27,11 +27,16 @@ class Survey:
         return [trial for trial in self.trials.values() if not trial.flawless]
 
 
-def survey(runner: Runner, bank: Bank, names: Iterable[str]) -> Survey:
+def survey(
+    runner: Runner, bank: Bank, names: Iterable[str], *, proven: Container[str] = ()
+) -> Survey:
+    """The `proven` steps have their marks, and need only show that they are not broken."""
     trials: dict[str, Trial] = {}
     for name in names:
         step, cases = bank.assignment.steps[name], bank.contents.steps[name]
-        if all(trial.flawless for trial in trials.values()):
+        if name in proven:
+            trials[name] = try_a_few(step, cases, runner)
+        elif all(trial.flawless for trial in trials.values()):
             trials[name] = try_step(step, cases, runner)
         else:
             hung = any(trial.hung for trial in trials.values())

@@ -72,6 +72,10 @@ class Trial:
         first = next((replies[0].failure for replies in self.replies.values()), None)
         return first if first and first.kind in _FINAL else None
 
+    @property
+    def is_unwritten(self) -> bool:
+        return self.obstacle is not None and self.obstacle.kind in ("stub", "undefined")
+
     def smallest(self) -> FailingCase:
         return min(self.failing_cases.values(), key=lambda failing: failing.rank(self.step))
 

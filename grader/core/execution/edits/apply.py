@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from grader.core.execution.edits.expressions import expression_variants
@@ -163,8 +164,13 @@ def _filled_in(template: str, old: ast.AST) -> ast.AST:
             return old
         return type(node)(**{field: fill(value) for field, value in ast.iter_fields(node)})
 
-    new: ast.AST = fill(ast.parse(template, mode="eval").body)
+    new: ast.AST = fill(_parsed(template))
     return new
+
+
+@cache
+def _parsed(template: str) -> ast.expr:
+    return ast.parse(template, mode="eval").body
 
 
 def _place(node: ast.AST, at: ast.stmt | ast.expr) -> None:

@@ -19,7 +19,7 @@ from grader.core.execution.runtime import displays
 from grader.core.execution.runtime.failures import InputAsked, error_text, place_of
 from grader.core.execution.source.guards import OR_NOTHING, SHOWING_FAILED, file_number
 
-_print = print
+_print, _seed, _seed_numpy = print, random.seed, np.random.seed
 
 
 class _Output(io.RawIOBase):
@@ -84,9 +84,12 @@ class Console:
         # NumPy 2.4 refuses `float(array)`. Older ones must too, or a grade would depend on them.
         warnings.filterwarnings("error", "Conversion of an array with ndim > 0")
         vars(warnings)["showwarning"] = self._warn
-        random.seed(0)
-        np.random.seed(0)
         vars(np.random.bit_generator)["randbits"] = random.getrandbits  # seeds `default_rng()`
+        self.reseed()
+
+    def reseed(self) -> None:
+        _seed(0)
+        _seed_numpy(0)
 
     def start_output(self, *, keep: bool) -> None:
         self._output.text, self._output.room = b"", limits.PRINTED_BYTES if keep else 0

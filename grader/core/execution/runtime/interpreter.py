@@ -5,8 +5,8 @@ import builtins
 import copy
 import inspect
 import sys
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -61,7 +61,7 @@ class Interpreter:
             case Calls():
                 for reply in self._replies(request):
                     self._send(reply)
-                    if reply.fatal:
+                    if reply.failure and reply.fatal:
                         break
             case Propose(calls):
                 trace = self._new_trace(calls)
@@ -115,7 +115,7 @@ class Interpreter:
             except (SyntaxError, ValueError, TypeError, RecursionError):
                 self._send(Reply(None, Failure("syntax")))
                 continue
-            self._console.reset()
+            self._console.reseed()
             if is_first or not self._loaded.switch_to(edited):
                 self._load(edited, skip, lambda statement: None)
             is_first = False
@@ -135,14 +135,19 @@ class Interpreter:
         function = vars(self._loaded.module).get(request.step)
         obstacle = self._obstacle(request.step, function, compiled or self._compiled)
         trace = self._new_trace(request) if request.trace else trace
+        console, seconds = self._console, request.seconds
+        console.start_output(keep=request.explain)
         for call in request.calls:
-            self._console.start_output(keep=request.explain)
             if request.reseed:
-                self._console.reset()
-            reply = (
-                Reply(None, obstacle) if obstacle else self._call(function, call, request, trace)
-            )
-            reply.printed, reply.remark = self._console.printed(), self._console.take_remark()
+                console.reset()
+            if obstacle:
+                reply = Reply(None, obstacle)
+            else:
+                reply = self._call(function, call, request, seconds, trace)
+            reply.remark = console.take_remark()
+            if request.explain:
+                reply.printed = console.printed()
+                console.start_output(keep=True)
             if trace:
                 reply.called = tuple(sorted(trace.called))
             yield reply
@@ -158,13 +163,14 @@ class Interpreter:
                 return Failure("stub", place=statement.start)
         return None
 
-    def _call(self, function: Any, call: bytes, request: Calls, trace: Trace | None) -> Reply:
+    def _call(
+        self, function: Any, call: bytes, request: Calls, seconds: float, trace: Trace | None
+    ) -> Reply:
         arguments = fresh_arguments(call)
         self._loops.begin_call(arguments, request.patience)
-        self._set_timer(request.seconds)
+        self._set_timer(seconds)
         try:
-            with trace.watching() if trace else nullcontext():
-                result = function(*arguments)
+            result = trace.call(function, arguments) if trace else function(*arguments)
             reply = Reply(plain(result))  # at once: the next call could change the result
         except BaseException as error:
             misfit = _misfit(function, arguments, error)
@@ -177,9 +183,13 @@ class Interpreter:
         return reply
 
 
+_CALLERS = (Interpreter._call.__code__, Trace.call.__code__)
+
+
 def _misfit(function: Any, arguments: list[Any], error: BaseException) -> Failure | None:
     """A failure if `function` does not take these arguments at all."""
-    never_entered = error.__traceback__ and not error.__traceback__.tb_next
+    frames = traceback.walk_tb(error.__traceback__)
+    never_entered = all(frame.f_code in _CALLERS for frame, _ in frames)
     could_be = never_entered or hasattr(function, "__wrapped__")
     if could_be and isinstance(error, TypeError) and inspect.isfunction(function):
         try:

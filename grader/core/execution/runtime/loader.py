@@ -1,8 +1,10 @@
 """Running a submission's top-level statements as Python would, each under a guard."""
 
 import builtins
+import dataclasses
 import sys
 from collections.abc import Callable, Container, Mapping, Sequence
+from functools import cache
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
@@ -16,6 +18,9 @@ from grader.core.execution.source.compiled import Compiled, Statement
 from grader.core.execution.source.guards import file_number
 
 _BUILT_IN = vars(builtins)
+# A file is loaded again and again, and a dataclass has its methods compiled from text each time.
+_compile = cache(compile)
+vars(dataclasses)["exec"] = lambda text, *names: exec(_compile(text, "<string>", "exec"), *names)
 
 
 class Loaded(MetaPathFinder, Loader):
@@ -59,7 +64,7 @@ class Loaded(MetaPathFinder, Loader):
     def switch_to(self, compiled: Compiled) -> bool:
         """Become another edit of the same program, if that is quicker than loading it.
 
-        Its classes and helper files are kept, so this is only good enough for sifting candidates.
+        Its imports, classes and helper files are kept, so this is only good enough for sifting candidates.
         """
         pairs = list(zip(self._compiled.files[0], compiled.files[0], strict=False))
         same_text = compiled.texts == self._compiled.texts
@@ -69,7 +74,7 @@ class Loaded(MetaPathFinder, Loader):
             old is new or (old.only_defines and old.binds == new.binds) for old, new in pairs
         ):
             return False
-        kept = {new for old, new in pairs if old is new and new.is_stateless_class}
+        kept = {new for old, new in pairs if old is new and new.is_stateless}
         self._compiled, self._is_loading = compiled, True
         self._run_file(0, vars(self.module), kept)
         self._is_loading = False
@@ -118,7 +123,8 @@ class Loaded(MetaPathFinder, Loader):
         go_round, failure, outer_tracer = self._loops.enter(False), None, sys.gettrace()
 
         def count_call(frame: FrameType, event: str, argument: Any) -> None:
-            if file_number(frame.f_code.co_filename) is not None and frame.f_locals is not names:
+            is_own = file_number(frame.f_code.co_filename) is not None
+            if go_round and is_own and frame.f_locals is not names:
                 go_round()
 
         sys.settrace(count_call if statement.acts else None)

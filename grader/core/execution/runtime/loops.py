@@ -26,7 +26,7 @@ class LoopStopped(BaseException):
 
 
 class LoopCounter:
-    """Compiled loops call `enter` once, and what it returns each time round."""
+    """Compiled loops call `enter` once, and what it returns, if anything, each time round."""
 
     def __init__(self) -> None:
         self.begin_call([], "full")
@@ -51,9 +51,9 @@ class LoopCounter:
         """How many loop rounds and calls it took."""
         return next(self._shared) if self._shared else 0
 
-    def enter(self, unbounded: bool) -> Callable[[], object]:
+    def enter(self, unbounded: bool) -> Callable[[], None] | None:
         if self._patience == "full" and not unbounded:
-            return bool
+            return None
         rounds = self._shared or count()
 
         def go_round() -> None:

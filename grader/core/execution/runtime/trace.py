@@ -2,8 +2,7 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
 from typing import Any
 
@@ -27,12 +26,11 @@ class Trace:
         self._by_code = {codes[name]: name for name in self._others if shared[codes[name]] == 1}
         self._inside_another: FrameType | None = None
 
-    @contextmanager
-    def watching(self) -> Iterator[None]:
+    def call(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
         self._inside_another = None
         sys.settrace(self._on_call)
         try:
-            yield
+            return function(*arguments)
         except NameError as error:
             self.called |= self._missing & {error.name}
             raise

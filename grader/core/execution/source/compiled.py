@@ -48,10 +48,11 @@ class Statement:
         return plain and not (node.args.defaults or node.args.kw_defaults)  # type: ignore[attr-defined]
 
     @cached_property
-    def is_stateless_class(self) -> bool:
-        """Such a class need not be made again, which for a dataclass takes long."""
-        node = self.node
-        return isinstance(node, ast.ClassDef) and not any(type(s) is ast.Assign for s in node.body)
+    def is_stateless(self) -> bool:
+        """Whether what it makes can serve one run after another."""
+        if isinstance(self.node, ast.ClassDef):
+            return not any(type(line) is ast.Assign for line in self.node.body)
+        return not (self.acts or isinstance(self.node, FUNCTIONS))
 
     @cached_property
     def acts(self) -> bool:
@@ -111,6 +112,11 @@ class Compiled:
         """
         return max(self.demo_line, self._last_to_bind(self.read_by_functions, set()))
 
+    @cached_property
+    def left_unbound(self) -> set[str]:
+        """What the statements below the last needed line would bind."""
+        return {n for s in self.files[0] if s.start[1] > self.last_needed_line for n in s.binds}
+
     def _last_to_bind(self, names: set[str], redefined: set[str]) -> int:
         """The line of the last statement that first binds one of `names`, or defines one again."""
         last, bound = 0, dict[str, ast.stmt | None].fromkeys(vars(builtins))
@@ -164,8 +170,10 @@ class Compiler:
         files = list(compiled.files)
         files[file] = [new if old is statement else old for old in files[file]]
         result = replace(compiled, source=source, files=files, applied=(*compiled.applied, applied))
-        if new.binds == statement.binds and _nested_names(code) <= _nested_names(statement.code):
-            result.last_needed_line = compiled.last_needed_line  # which takes long to work out
+        if new.binds == statement.binds and compiled.left_unbound.isdisjoint(_nested_names(code)):
+            # These take long to work out.
+            result.last_needed_line = compiled.last_needed_line
+            result.left_unbound = compiled.left_unbound
         return result
 
     def _repaired(self, compiled: Compiled, edit: Edit, source: Source) -> Compiled:

@@ -79,7 +79,7 @@ def _guarded(
     elif isinstance(node, ast.While | ast.For):
         counter = f"_round_{node.lineno}_"
         yield _at(node, f"{counter} = {ENTER_LOOP}({_is_unbounded(node)})")
-        node.body.insert(0, _at(node, f"{counter}()"))
+        node.body.insert(0, _at(node, f"if {counter}: {counter}()"))
     yield node
 
 
