@@ -30,7 +30,7 @@ _SECTIONS = {
         "student.doctor",
     ),
     "For authors": ("teacher.new", "teacher.audit"),
-    "For maintainers": ("student.schema", "teacher.catalogues"),
+    "For maintainers": ("student.schema", "teacher.catalogues", "teacher.banks"),
 }
 
 

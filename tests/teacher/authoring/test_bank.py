@@ -7,7 +7,7 @@ import pytest
 
 from grader.core.assignments import find
 from grader.core.bank import store
-from grader.teacher.authoring.bank.cache import cached_bank
+from grader.teacher.authoring.bank.cache import cached_bank, ready_made_path
 from tests.command import ROOT, TINY, neurograde, report_of
 
 RIGHT = TINY / "reference.py"
@@ -22,6 +22,15 @@ def test_concurrent_first_runs_share_one_bank(tmp_path):
     with ThreadPoolExecutor() as pool:
         assert len(set(pool.map(digest, [tmp_path] * 3))) == 1
     assert len(list(tmp_path.rglob("*.bank"))) == 1
+
+
+@pytest.mark.parametrize("name", ["perceptron", "hebb"])
+def test_a_first_check_uses_the_ready_made_bank(tmp_path, name):
+    path = ready_made_path(find(name))
+    assert path.is_file(), "run `neurograde banks`"
+    (tmp_path / "hypothesis.py").write_text("raise ImportError")
+    env = {"NEUROGRADE_CACHE": str(tmp_path), "PYTHONPATH": str(tmp_path)}
+    assert report_of(ROOT / "reference" / f"{name}.py", env=env)["score"] == 100
 
 
 def test_a_damaged_bank_is_rebuilt(tmp_path):

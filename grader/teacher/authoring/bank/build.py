@@ -20,6 +20,7 @@ from grader.core.execution import limits
 from grader.core.execution.messages import Failure, Reply
 from grader.core.i18n import _
 from grader.core.judge.properties import answer, attempt
+from grader.teacher.authoring.bank.cores import on_all_cores
 from grader.teacher.authoring.bank.generate import draw_cases
 from grader.teacher.authoring.bank.path import right_path
 from grader.teacher.authoring.bank.record import Recording
@@ -30,29 +31,36 @@ _CASES_WITH_PATHS = 25
 
 
 def build_steps(assignment_folder: AssignmentFolder, seed: int) -> dict[str, StepBank]:
-    programs = Programs(assignment_folder)
+    programs, steps = Programs(assignment_folder), assignment_folder.assignment.checked
     module = assignment_folder.load(assignment_folder.path / "cases.py")
     always = getattr(module, "ALWAYS", {})
-    used = (
-        name for step in assignment_folder.assignment.checked.values() for name in step.case_sets
-    )
+    used = list(dict.fromkeys(name for step in steps.values() for name in step.case_sets))
     if unused := always.keys() - used:
         raise InputError(f"cases.py: ALWAYS has `{min(unused)}`, but no check uses such cases.")
 
+    def draw(name: str, rounds: int = 1) -> list[bytes]:
+        return draw_cases(module, name, f"{seed} {name} {rounds}")
+
     @cache
     def cases(name: str, rounds: int) -> list[bytes]:
-        earlier = cases(name, rounds - 1) if rounds > 1 else map(pack_case, always.get(name, ()))
-        return list(dict.fromkeys([*earlier, *draw_cases(module, name, f"{seed} {name} {rounds}")]))
+        if rounds == 1:
+            return list(dict.fromkeys([*map(pack_case, always.get(name, ())), *first_draws[name]]))
+        return list(dict.fromkeys([*cases(name, rounds - 1), *draw(name, rounds)]))
+
+    def build(name: str) -> StepBank:
+        return _build_step(steps[name], programs, cases)
 
     progress = click.progressbar(
-        assignment_folder.assignment.checked.items(),
+        on_all_cores(draw, used),
+        length=len(used),
         label=_("Generating the test cases"),
         file=sys.stderr,
         hidden=not sys.stderr.isatty(),
         show_eta=False,
     )
-    with progress as steps, assignment_folder.author_errors(), np.errstate(all="ignore"):
-        return {name: _build_step(step, programs, cases) for name, step in steps}
+    with progress as draws, assignment_folder.author_errors(), np.errstate(all="ignore"):
+        first_draws = dict(draws)
+        return dict(on_all_cores(build, list(steps)))
 
 
 def _build_step(

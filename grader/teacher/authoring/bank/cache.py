@@ -1,12 +1,16 @@
-"""Banks built on first use, and kept in the user's cache folder."""
+"""Banks built on first use, and kept in the user's cache folder.
 
+The practice banks of the built-in assignments come ready-made, so that a first check is quick.
+"""
+
+import gzip
 import hashlib
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grader.core.assignments import KIT, AssignmentFolder
+from grader.core.assignments import BUILT_IN, KIT, AssignmentFolder
 from grader.core.bank import store
 from grader.core.bank.model import Bank, Contents
 from grader.core.errors import InputError
@@ -17,6 +21,7 @@ PRACTICE_SEED = 0
 # Past every seed that a command takes, so that no hand-out has the cases of an official bank.
 _OFFICIAL_OFFSET = 2**64
 _CACHED_BANKS = 64
+_READY_MADE = Path(__file__).with_name("practice")
 # A change to any of these files of the grader may change what a bank holds.
 _BUILDERS = (
     "mistake", "strategies", "assignment/*", "core/bank/*", "core/judge/properties",
@@ -54,7 +59,7 @@ def _build_into_cache(path: Path, assignment_folder: AssignmentFolder, seed: int
             if not (
                 bank := _cached(path, assignment_folder)
             ):  # another process may have built it by now
-                bank = _build(assignment_folder, seed)
+                bank = _unpacked(assignment_folder, seed) or _build(assignment_folder, seed)
                 write_atomically(path, store.encode(bank.contents))
         by_age = sorted(path.parent.glob("*.bank"), key=lambda old: old.stat().st_mtime)
         for old in by_age[:-_CACHED_BANKS]:
@@ -62,7 +67,33 @@ def _build_into_cache(path: Path, assignment_folder: AssignmentFolder, seed: int
             old.with_suffix(".lock").unlink()
     except OSError:  # a cache that cannot be written costs time, and nothing else
         pass
-    return bank or _build(assignment_folder, seed)
+    return bank or _unpacked(assignment_folder, seed) or _build(assignment_folder, seed)
+
+
+def ready_made_path(assignment_folder: AssignmentFolder) -> Path:
+    """Named by the files that it was built from, so that an outdated bank is never found."""
+    folder = assignment_folder.path
+    sources = [folder / "checks.py", *folder.glob("*cases.py"), KIT / "grader" / "strategies.py"]
+    key = _digest([*sources, assignment_folder.reference, assignment_folder.mistakes])
+    return _READY_MADE / f"{folder.name}-{key}.bank.gz"
+
+
+def _unpacked(assignment_folder: AssignmentFolder, seed: int) -> Bank | None:
+    if seed == PRACTICE_SEED and assignment_folder.path.parent == BUILT_IN:
+        path = ready_made_path(assignment_folder)
+        if path.is_file():
+            return store.decode(gzip.decompress(path.read_bytes()), assignment_folder, path)
+    return None
+
+
+def make_ready(assignment_folder: AssignmentFolder) -> Path:
+    """Replace a built-in assignment's ready-made bank, if it is outdated."""
+    if not (path := ready_made_path(assignment_folder)).is_file():
+        data = store.encode(_build(assignment_folder, PRACTICE_SEED).contents)
+        for outdated in _READY_MADE.glob(f"{assignment_folder.path.name}-*"):
+            outdated.unlink()
+        write_atomically(path, gzip.compress(data, mtime=0))
+    return path
 
 
 def _build(assignment_folder: AssignmentFolder, seed: int, *, official: bool = False) -> Bank:
@@ -81,16 +112,17 @@ def build_official(assignment_folder: AssignmentFolder, seed: int | None) -> Ban
 
 
 def _key(assignment_folder: AssignmentFolder, seed: int) -> str:
-    key = hashlib.sha256(f"{seed} {sys.version_info[:2]} {list(_library_versions())}".encode())
     builders = (path for name in _BUILDERS for path in (KIT / "grader").glob(f"{name}.py"))
-    own = {
-        *assignment_folder.path.glob("*.py"),
-        assignment_folder.reference,
-        assignment_folder.mistakes,
-    }
-    for digest in sorted(hashlib.sha256(p.read_bytes()).digest() for p in (*builders, *own) if p):
-        key.update(digest)
-    return key.hexdigest()[:20]
+    own = assignment_folder.path.glob("*.py")
+    return _digest(
+        [*builders, *own, assignment_folder.reference, assignment_folder.mistakes],
+        f"{seed} {sys.version_info[:2]} {list(_library_versions())}",
+    )
+
+
+def _digest(files: Iterable[Path | None], text: str = "") -> str:
+    digests = sorted(hashlib.sha256(path.read_bytes()).digest() for path in {*files} if path)
+    return hashlib.sha256(text.encode() + b"".join(digests)).hexdigest()[:20]
 
 
 def _library_versions() -> Iterator[str]:
