@@ -64,7 +64,7 @@ class Loaded(MetaPathFinder, Loader):
     def switch_to(self, compiled: Compiled) -> bool:
         """Become another edit of the same program, if that is quicker than loading it.
 
-        Its imports, classes and helper files are kept, so this is only good enough for sifting candidates.
+        Its imports, classes and helper files are kept, which is only good enough for sifting.
         """
         pairs = list(zip(self._compiled.files[0], compiled.files[0], strict=False))
         same_text = compiled.texts == self._compiled.texts
