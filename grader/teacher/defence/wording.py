@@ -33,7 +33,11 @@ def suppose(
         prompt = _("Suppose that line {line} read as below.")
     prompt = prompt.format(line=location.line, cell=location.cell)
     prompt += " " + _("What would the call return then?")
-    notes = [_outcome(proof), Note(_("With the line as it was written:"), written(proof.right))]
+    notes = [
+        _outcome(proof),
+        Note(_("The student's line is:"), location.text),
+        Note(_("With that, it returns:"), written(proof.right)),
+    ]
     if symptom := _symptom(assignment, step, mistake):
         notes.append(Note(_("The change makes a known mistake.") + f" {symptom}"))
     question = Question("suppose", step, prompt, notes, proof.call, proof.answer, mistake=mistake)

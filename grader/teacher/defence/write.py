@@ -23,12 +23,12 @@ from grader.teacher.classroom.run.pool import working_on
 from grader.teacher.classroom.students import Student
 from grader.teacher.defence.cases import NUMPY
 from grader.teacher.defence.examiner import Job, Terms, without_questions
-from grader.teacher.defence.layout import code_style
+from grader.teacher.defence.layout import code_style, rows
 from grader.teacher.defence.sheet import Sheet
 
 SHEETS, KEY, DATA = "sheets.html", "key.html", "defence.json"
 _GENERATOR = "neurograde defence"  # each file says this, by which it is known for one of ours
-_FOR_TEMPLATES = dict(code_style=code_style, location_text=location_text, numpy=NUMPY)
+_FOR_TEMPLATES = dict(code_style=code_style, rows=rows, location_text=location_text, numpy=NUMPY)
 _WORK = "grader.teacher.defence.examiner:Examiner.prepare"
 
 
