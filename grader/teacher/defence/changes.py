@@ -1,7 +1,7 @@
 """Small edits of a step that works: what each makes it do, and its line as the student has it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import takewhile
 from operator import eq
@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from grader.assignment.values import Plain
-from grader.core.execution.messages import Calls, Candidate
+from grader.core.execution.messages import Calls, Candidate, Edit
 from grader.core.execution.source.guards import BLOCKS
 from grader.core.judge.runner import Runner
 from grader.teacher.defence.cases import HandCase
@@ -23,6 +23,7 @@ _TOKEN = re.compile(r"\d[\w.]*|\w+|[-+*/<>=!@%]+|\S")
 
 
 class Effect(NamedTuple):
+    step: str
     candidate: Candidate
     answers: list[Plain]  # to the hand cases
     mistake: str  # that the step seems to make now, if any
@@ -52,7 +53,7 @@ def effects(
         if not replies[-1].failure:
             answers = [reply.value for reply in replies]
             found.append(
-                Effect(candidate, answers[: len(own)], known.identify(answers[len(own) :]))
+                Effect(step, candidate, answers[: len(own)], known.identify(answers[len(own) :]))
             )
     return found
 
@@ -74,20 +75,23 @@ def _likeliest(candidates: list[Candidate], rng: Random) -> list[Candidate]:
     return sorted(near, key=rank)[:_EDITS_TRIED]
 
 
-def new_lines(runner: Runner, chosen: Sequence[Effect]) -> Iterator[tuple[Effect, NewLine]]:
-    """Those edits that replace one line, each with the text that probably does the same."""
-    for effect in chosen:
-        source = runner.edited(effect.candidate.edit).program.source
-        outline = runner.executor.outline(source)
-        for change in outline.changes if outline else ():
-            file, number = change.line
-            code = source.modules[file].text
-            line = code.split("\n")[number - 1]
-            text = _patched(line, change.before, change.after)
-            # Any global that happens to have a fitting value would do, and would make no sense.
-            strangers = {*_GLOBAL.findall(code)} - {*_TOKEN.findall(line)}
-            if text and strangers.isdisjoint(_TOKEN.findall(text)):
-                yield effect, NewLine(change.line, text)
+def new_lines(runner: Runner, chosen: Sequence[Effect]) -> dict[Edit, NewLine]:
+    """For each edit that replaces one line, the text that probably does the same."""
+    # From the bottom up, so that no edit moves the place of another.
+    candidates = sorted((effect.candidate for effect in chosen), key=lambda c: c.line, reverse=True)
+    edits = list(dict.fromkeys(candidate.edit for candidate in candidates))
+    source, found = runner.edited(*edits).program.source, {}
+    outline = runner.executor.outline(source)
+    for edit, change in zip(edits, outline.changes if outline else (), strict=False):
+        file, number = change.line
+        code = source.modules[file].text
+        line = code.split("\n")[number - 1]
+        text = _patched(line, change.before, change.after)
+        # Any global that happens to have a fitting value would do, and would make no sense.
+        strangers = {*_GLOBAL.findall(code)} - {*_TOKEN.findall(line)}
+        if text and strangers.isdisjoint(_TOKEN.findall(text)):
+            found[edit] = NewLine(change.line, text)
+    return found
 
 
 def _patched(line: str, before: str, after: str) -> str | None:

@@ -19,7 +19,7 @@ from grader.teacher.defence import wording
 from grader.teacher.defence.cases import HandCase, HandCases, is_hand_sized, is_plain_to_see
 from grader.teacher.defence.changes import Effect, effects, new_lines
 from grader.teacher.defence.mistakes import KnownMistakes
-from grader.teacher.defence.paste import PlainInterpreter
+from grader.teacher.defence.paste import NewLine, PlainInterpreter
 from grader.teacher.defence.proofs import Prover
 from grader.teacher.defence.sheet import Kind, Question
 
@@ -60,6 +60,7 @@ class Questioner:
         self._written = [n for n, step in self._steps.items() if step.status != "not_attempted"]
         self._effects = cache(self._find_effects)
         self._asked: list[Question] = []
+        self._drafted = ""  # the step in which a line is about to be supposed
         self._right: dict[str, list[HandCase]] = {}  # for each step, cases that it gets right
         self.places: list[SourceLine] = []  # that the answers speak of
 
@@ -68,8 +69,8 @@ class Questioner:
         if not self._written:
             return []
         self._right = self._prover.right_cases({name: self._cases(name) for name in self._written})
-        for kind in (self._faults, self._suppositions, self._lines):
-            self._asked += islice(kind(), 1)
+        self._asked += islice(self._faults(), 1)
+        self._ask_about_edits()
         for question in self._calls():  # one at a time, since it looks at what has been asked
             self._asked.append(question)
         self._asked += islice(self._without_answers(), max(_FEWEST - len(self._asked), 0))
@@ -104,7 +105,7 @@ class Questioner:
             is_easy = kind != "which-line" and self._material[name].cases.is_guessable
             # A step in which its author expects many mistakes has much in it to understand.
             wait = self._rng(kind, name).expovariate(2 + len(step.mistakes))
-            return is_easy, self._is_asked(name), step.bonus, wait
+            return is_easy, name == self._drafted or self._is_asked(name), step.bonus, wait
 
         return sorted(self._right, key=turn)
 
@@ -120,57 +121,78 @@ class Questioner:
                     if proof and all(question.call != proof.call for question in self._asked):
                         yield wording.call(name, proof)
 
+    def _ask_about_edits(self) -> None:
+        """Both kinds go through each stage together, since a stage costs a new sandbox."""
+        waiting = {self._suppose: self._to_suppose(), self._which_line: self._to_find()}
+        while drafts := {ask: e for ask, rest in waiting.items() if (e := next(rest, None))}:
+            lines = new_lines(self._runner, list(drafts.values()))
+            for ask, effect in drafts.items():
+                new = lines.get(effect.candidate.edit)
+                if new and self._is_fresh(effect) and (question := ask(effect, new)):
+                    self._asked.append(question)
+                    self.places.append(new.place)
+                    del waiting[ask]
+
+    def _is_fresh(self, effect: Effect) -> bool:
+        """Two questions on one line or mistake give each other away. A slip's line is spared."""
+        slips, line = [mend.location for mend in self._work.mended], effect.candidate.line
+        shown = {question.mistake for question in self._asked} - {""}
+        return not (effect.mistake in shown or line in self.places or self._locate(line) in slips)
+
     def _editable(self, kind: Kind) -> list[str]:
         """An edit of a step that passes can give away no correction."""
         names = [name for name in self._in_turn(kind) if self._steps[name].status == "passed"]
         return names[:_STEPS_EDITED]
 
     def _find_effects(self, name: str) -> list[Effect]:
-        """The mistakes in a random order, each with its likeliest edit first. None is on a slip."""
+        """The mistakes in a random order, each with its likeliest edit first."""
         known, rng = self._material[name].mistakes, self._rng("edits", name)
         found = effects(self._runner, name, self._right[name], known, rng)
         found.sort(key=lambda effect: self._rng("mistakes", effect.mistake).random())
-        slips = [mend.location for mend in self._work.mended]
-        return [effect for effect in found if self._locate(effect.candidate.line) not in slips]
+        return found
 
-    def _suppositions(self) -> Iterator[Question]:
+    def _to_suppose(self) -> Iterator[Effect]:
         for name in self._editable("suppose"):
-            step, known = self._assignment.steps[name], self._material[name].mistakes
+            self._drafted = name
             # Only a line of the main file can be named by its number alone.
             usable = [e for e in self._effects(name) if e.candidate.line[0] == 0]
-            usable = [effect for effect in usable if self._changed(name, effect)]
             usable.sort(key=lambda effect: (not effect.mistake, effect.is_of_a_statement))
-            for effect, new in new_lines(self._runner, usable[:_EDITS_PROVED]):
-                if proof := self._prover.prove(name, *self._changed(name, effect)[0], new):
-                    self.places.append(new.place)
-                    mistake = effect.mistake and self._prover.mistake_made(step, known, new)
-                    place = self._locate(new.place)
-                    yield wording.suppose(self._assignment, name, proof, new, place, mistake)
+            yield from islice(filter(self._changed, filter(self._is_fresh, usable)), _EDITS_PROVED)
 
-    def _changed(self, name: str, effect: Effect) -> list[tuple[HandCase, Plain]]:
-        """The cases to which the edit gives another answer, and one that takes some working out."""
-        step, is_guessable = self._assignment.steps[name], self._material[name].cases.is_guessable
-        return [
-            (case, answer)
-            for case, answer in zip(self._right[name], effect.answers, strict=True)
-            if is_hand_sized(answer)
-            and not agree(answer, case.answer)
-            and fits(answer, step.form(case.call))
-            and (is_guessable or not is_plain_to_see(answer, case.arguments))
-        ]
+    def _changed(self, effect: Effect) -> tuple[HandCase, Plain] | None:
+        """A case to which the edit gives another answer, and one that takes some working out."""
+        step, cases = self._assignment.steps[effect.step], self._material[effect.step].cases
+        for case, answer in zip(self._right[effect.step], effect.answers, strict=True):
+            is_fit = is_hand_sized(answer) and fits(answer, step.form(case.call))
+            is_plain = not cases.is_guessable and is_plain_to_see(answer, case.arguments)
+            if is_fit and not is_plain and not agree(answer, case.answer):
+                return case, answer
+        return None
 
-    def _lines(self) -> Iterator[Question]:
-        shown = {"", *(question.mistake for question in self._asked)}  # those give the answer away
+    def _suppose(self, effect: Effect, new: NewLine) -> Question | None:
+        changed = self._changed(effect)
+        if not (proof := changed and self._prover.prove(effect.step, *changed, new)):
+            return None
+        mistake, place = self._confirmed(effect, new), self._locate(new.place)
+        return wording.suppose(self._assignment, effect.step, proof, new, place, mistake)
+
+    def _to_find(self) -> Iterator[Effect]:
         for name in self._editable("which-line"):
-            step, known = self._assignment.steps[name], self._material[name].mistakes
-            found = [e for e in self._effects(name) if e.mistake not in shown]
-            found = [effect for effect in found if effect.candidate.line not in self.places]
-            for effect, new in new_lines(self._runner, found[:_EDITS_PROVED]):
-                if (mistake := effect.mistake) == self._prover.mistake_made(step, known, new):
-                    others = {e.candidate.line for e in found if e.mistake == mistake} - {new.place}
-                    self.places += [new.place, *others]
-                    places = [self._locate(place) for place in (new.place, *sorted(others))]
-                    yield wording.which_line(self._assignment, name, mistake, new.text, places)
+            known = (effect for effect in self._effects(name) if effect.mistake)
+            yield from islice(filter(self._is_fresh, known), _EDITS_PROVED)
+
+    def _which_line(self, effect: Effect, new: NewLine) -> Question | None:
+        if not (mistake := self._confirmed(effect, new)):
+            return None
+        lines = {e.candidate.line for e in self._effects(effect.step) if e.mistake == mistake}
+        places = [self._locate(place) for place in (new.place, *sorted(lines - {new.place}))]
+        return wording.which_line(self._assignment, effect.step, mistake, new.text, places)
+
+    def _confirmed(self, effect: Effect, new: NewLine) -> str:
+        """The effect's mistake, if the file with the new line makes it on many more calls."""
+        step, known = self._assignment.steps[effect.step], self._material[effect.step].mistakes
+        is_made = effect.mistake and self._prover.mistake_made(step, known, new) == effect.mistake
+        return effect.mistake if is_made else ""
 
     def _faults(self) -> Iterator[Question]:
         failed = [step for step in self._steps.values() if step.status == "failed"]
