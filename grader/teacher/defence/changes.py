@@ -15,9 +15,9 @@ from grader.core.judge.runner import Runner
 from grader.teacher.defence.cases import HandCase
 from grader.teacher.defence.mistakes import KnownMistakes
 from grader.teacher.defence.paste import NewLine
+from grader.teacher.defence.sheet import LONGEST_LINE
 
-_EDITS_TRIED = 40
-_LONGEST_LINE = 160
+_EDITS_TRIED = 36
 _GLOBAL = re.compile(r"^(\w+) *[:=]", re.MULTILINE)
 _TOKEN = re.compile(r"\d[\w.]*|\w+|[-+*/<>=!@%]+|\S")
 
@@ -100,7 +100,7 @@ def _patched(line: str, before: str, after: str) -> str | None:
     Those two are a whole statement or header as Python would write it. The line has the student's
     own spaces, brackets and comment, and may hold only a part of the statement.
     """
-    if not (before and after) or "\n" in before + after or len(line) > _LONGEST_LINE:
+    if not (before and after) or "\n" in before + after or len(line) > LONGEST_LINE:
         return None
     own, old, new = (list(_TOKEN.finditer(text)) for text in (line, before, after))
     own_words, old_words, new_words = ([token[0] for token in each] for each in (own, old, new))

@@ -23,10 +23,10 @@ from grader.teacher.defence.cases import HandCases
 from grader.teacher.defence.mistakes import KnownMistakes
 from grader.teacher.defence.paste import needed_lines
 from grader.teacher.defence.questions import Material, Questioner, Work
-from grader.teacher.defence.sheet import Excerpt, Sheet
+from grader.teacher.defence.sheet import LONGEST_LINE, Excerpt, Sheet
 
 _MAX_CHARACTERS = 300_000  # of a main file, which is run again for each question
-_MAX_LINES, _MAX_WIDTH = 400, 240  # that a sheet shows
+_MAX_LINES = 400  # that a sheet shows
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Examiner:
 def _excerpts(submission: Submission, places: list[SourceLine]) -> list[Excerpt]:
     texts = [file.text.split("\n") for file in submission.files]
     located = [
-        (location, texts[file][line - 1].rstrip()[:_MAX_WIDTH])
+        (location, texts[file][line - 1].rstrip()[:LONGEST_LINE])
         for file, line in places[:_MAX_LINES]
         if (location := submission.locate((file, line))) and location.text
     ]

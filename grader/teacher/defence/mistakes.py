@@ -1,5 +1,6 @@
 """Recognising a step's known mistakes from a few of the bank's calls."""
 
+from random import Random
 from typing import NamedTuple
 
 from grader.assignment.results import agree
@@ -8,7 +9,7 @@ from grader.core.bank.model import StepBank, size
 
 _LOOKED_AT = 50  # of each set's smallest cases
 _LARGEST = 160  # by the bank's measure of a call
-_TO_SIFT, _TO_CONFIRM = 7, 24
+_TO_SIFT, _TO_CONFIRM = 8, 24
 
 
 class Probe(NamedTuple):
@@ -52,8 +53,8 @@ def _telling_apart(probes: list[Probe]) -> list[Probe]:
     def kinds_with(index: int) -> int:
         return len(set(zip(*(answers[each] for each in (*chosen, index)), strict=True)))
 
-    # The largest come first, so that they are taken once there is nothing left to part.
-    left = list(reversed(range(len(probes))))
+    # Once there is nothing left to part, the rest should come from all the sets.
+    left = Random(0).sample(range(len(probes)), len(probes))
     while left and len(chosen) < _TO_SIFT:
         chosen.append(max(left, key=kinds_with))
         left.remove(chosen[-1])

@@ -1,7 +1,6 @@
 """What a submission is sure to give, whenever and wherever a call is pasted after it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +28,7 @@ class Proof(NamedTuple):
 class Prover:
     def __init__(self, python: PlainInterpreter) -> None:
         self._python = python
+        self._has_np = False  # found out along with the right cases
 
     def right_cases(self, drawn: Mapping[str, Sequence[HandCase]]) -> dict[str, list[HandCase]]:
         """Those that each step gets right.
@@ -37,8 +37,9 @@ class Prover:
         """
         pairs = [(name, case) for name, cases in drawn.items() for case in cases]
         calls = [_as_graded(name, case.arguments) for name, case in pairs]
-        if not (calls and (results := self._python.paste(calls * 2).results)):
+        if not (pasted := self._python.paste(["np.pi", *calls, *calls]).results):
             return {}
+        self._has_np, results = pasted[0].value == np.pi, pasted[1:]
         if len(results) < 2 * len(calls):
             fatal = pairs[(len(results) - 1) % len(pairs)][0]
             return self.right_cases({name: drawn[name] for name in drawn if name != fatal})
@@ -90,10 +91,6 @@ class Prover:
             call = spellings(name, case.arguments, has_np=self._has_np)[-1]
             if self._python.paste([call]).results == [result]:
                 yield Proof(call, None, case.answer, result.failure)
-
-    @cached_property
-    def _has_np(self) -> bool:
-        return [result.value for result in self._python.paste(["np.pi"]).results] == [np.pi]
 
 
 def _as_graded(name: str, arguments: list[Any]) -> str:

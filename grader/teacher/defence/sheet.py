@@ -6,6 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from grader.core.report.record import Location
 
+LONGEST_LINE = 240  # of code that a sheet shows in full
 Kind = Literal["call", "suppose", "which-line", "fault", "explain", "plan"]  # in a sheet's order
 
 

@@ -21,7 +21,7 @@ def activate(net, threshold):
 def update_weights(weights, x, target, out, rate):
     return [
         w
-        + (rate*(target-out))*v  # правило
+        + (rate*(target-out))*v  # правило <b>
         for w, v in zip(weights, x)
     ]
 """
