@@ -25,31 +25,37 @@ class Proof(NamedTuple):
     failure: Failure | None = None  # in the place of an answer
 
 
+class Answered(NamedTuple):
+    step: str
+    case: HandCase
+    answer: Plain
+
+
 class Prover:
     def __init__(self, python: PlainInterpreter) -> None:
         self._python = python
-        self._has_np = False  # found out along with the right cases
+        self._has_np = False  # which the survey finds out
 
-    def right_cases(self, drawn: Mapping[str, Sequence[HandCase]]) -> dict[str, list[HandCase]]:
-        """Those that each step gets right.
+    def survey(self, drawn: Mapping[str, Sequence[HandCase]]) -> list[Answered]:
+        """The calls that seem to have one small answer, right or wrong.
 
         Each call is made twice, with the others between, to show up chance and kept state.
         """
         pairs = [(name, case) for name, cases in drawn.items() for case in cases]
         calls = [_as_graded(name, case.arguments) for name, case in pairs]
         if not (pasted := self._python.paste(["np.pi", *calls, *calls]).results):
-            return {}
+            return []
         self._has_np, results = pasted[0].value == np.pi, pasted[1:]
         if len(results) < 2 * len(calls):
             fatal = pairs[(len(results) - 1) % len(pairs)][0]
-            return self.right_cases({name: drawn[name] for name in drawn if name != fatal})
+            return self.survey({name: drawn[name] for name in drawn if name != fatal})
         both = list(zip(pairs, results, results[len(pairs) :], strict=False))
         unsteady = {name for (name, _), one, two in both if not agree(one.value, two.value)}
-        right: dict[str, list[HandCase]] = {}
-        for (name, case), result, _ in both:
-            if name not in unsteady and _gives(result, case.answer):
-                right.setdefault(name, []).append(case)
-        return right
+        return [
+            Answered(name, case, result.value)
+            for (name, case), result, _ in both
+            if name not in unsteady and _gives(result, result.value) and is_hand_sized(result.value)
+        ]
 
     def prove(
         self, name: str, case: HandCase, answer: Plain, new: NewLine | None = None

@@ -20,7 +20,7 @@ from grader.teacher.defence.cases import HandCase, HandCases, is_hand_sized, is_
 from grader.teacher.defence.changes import Effect, effects, new_lines
 from grader.teacher.defence.mistakes import KnownMistakes
 from grader.teacher.defence.paste import NewLine, PlainInterpreter
-from grader.teacher.defence.proofs import Prover
+from grader.teacher.defence.proofs import Answered, Prover
 from grader.teacher.defence.sheet import Kind, Question
 
 _FEWEST, _MOST = 3, 4  # questions on a sheet
@@ -62,17 +62,22 @@ class Questioner:
         self._asked: list[Question] = []
         self._drafted = ""  # the step in which a line is about to be supposed
         self._right: dict[str, list[HandCase]] = {}  # for each step, cases that it gets right
+        self._wrong: list[Answered] = []
         self.places: list[SourceLine] = []  # that the answers speak of
 
     def questions(self) -> list[Question]:
         """The easiest first. There are none if no step has been begun."""
         if not self._written:
             return []
-        self._right = self._prover.right_cases({name: self._cases(name) for name in self._written})
+        for answered in self._prover.survey({name: self._cases(name) for name in self._written}):
+            name, case, answer = answered
+            if agree(answer, case.answer):
+                self._right.setdefault(name, []).append(case)
+            elif not is_plain_to_see(answer, case.arguments):
+                self._wrong.append(answered)
         self._asked += islice(self._faults(), 1)
         self._ask_about_edits()
-        for question in self._calls():  # one at a time, since it looks at what has been asked
-            self._asked.append(question)
+        self._ask_about_calls()
         self._asked += islice(self._without_answers(), max(_FEWEST - len(self._asked), 0))
         kinds, steps = get_args(Kind), list(self._steps)
         return sorted(self._asked, key=lambda q: (kinds.index(q.kind), steps.index(q.step)))
@@ -109,17 +114,21 @@ class Questioner:
 
         return sorted(self._right, key=turn)
 
-    def _calls(self) -> Iterator[Question]:
+    def _ask_about_calls(self) -> None:
         """Enough to fill the sheet, and a fourth if it is neither a repeat nor easy to guess."""
-        for turn in range(_CASES):
-            for name in self._in_turn("call"):
-                is_weak = self._is_asked(name) or self._material[name].cases.is_guessable
-                if len(self._asked) >= (_FEWEST if is_weak else _MOST):
-                    continue
-                for case in self._right[name][turn : turn + 1]:
-                    proof = self._prover.prove(name, case, case.answer)
-                    if proof and all(question.call != proof.call for question in self._asked):
-                        yield wording.call(name, proof)
+        right = [
+            Answered(name, case, case.answer)
+            for turn in range(_CASES)
+            for name in self._in_turn("call")
+            for case in self._right[name][turn : turn + 1]
+        ]
+        wrong = sorted(self._wrong, key=lambda answered: self._is_asked(answered.step))
+        for name, case, answer in right + wrong:
+            is_weak = self._is_asked(name) or self._material[name].cases.is_guessable
+            if len(self._asked) < (_FEWEST if is_weak else _MOST):
+                proof = self._prover.prove(name, case, answer)
+                if proof and all(question.call != proof.call for question in self._asked):
+                    self._asked.append(wording.call(name, proof))
 
     def _ask_about_edits(self) -> None:
         """Both kinds go through each stage together, since a stage costs a new sandbox."""

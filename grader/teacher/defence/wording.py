@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from grader.assignment import Assignment, Step
+from grader.assignment.results import agree
 from grader.core.i18n import _
 from grader.core.judge.trial import HANGS
 from grader.core.report.record import Location, StepReport
@@ -21,7 +22,10 @@ _LONGEST_CALL = 300
 
 def call(step: str, proof: Proof) -> Question:
     prompt = _("What does this call return? Follow your code, line by line.")
-    return Question("call", step, prompt, [_outcome(proof)], proof.call, proof.answer)
+    notes = [_outcome(proof)]
+    if not agree(proof.answer, proof.right):
+        notes.append(Note(_("It should return:"), written(proof.right)))
+    return Question("call", step, prompt, notes, proof.call, proof.answer)
 
 
 def suppose(

@@ -55,7 +55,8 @@ def test_answers_hold_in_plain_python(folder, sheets):
     for id in WORKS.keys() - {*WITHOUT_A_SHEET, "one-step"}:
         main = folder / "class" / id / next(iter(WORKS[id]))
         assert check_answers(sheets[id]["questions"], main), id
-        assert of_kind(sheets[id], "suppose") or id == "self-tests", id  # its asserts forbid most
+        # One has no step that works, and the other's own asserts rule out most edits.
+        assert of_kind(sheets[id], "suppose") or id in ("all-wrong", "self-tests"), id
 
 
 def test_every_sheet_has_three_or_four_questions_with_small_whole_answers(sheets):
@@ -75,6 +76,7 @@ def test_no_answer_is_given_where_there_is_no_sure_one(sheets):
         assert not [q for q in sheets[id]["questions"] if q["step"] == "net_input" and "call" in q]
     assert "IndexError" in of_kind(sheets["crashes"], "fault")[0]["notes"][0]["code"]
     assert "had to be stopped" in of_kind(sheets["hangs"], "fault")[0]["notes"][0]["text"]
+    assert [q["kind"] for q in sheets["all-wrong"]["questions"]] == ["call", "call", "fault"]
     assert of_kind(sheets["no-return"], "fault")[0]["answer"] is None
     assert [q["kind"] for q in sheets["one-step"]["questions"]] == ["fault", "explain", "plan"]
 

@@ -76,6 +76,7 @@ WORKS = {
     "crashes": {"perceptron.py": with_net_input("    return weights[len(x)] * x[0]\n")},
     "hangs": {"perceptron.py": with_net_input("    while True:\n        x = x\n")},
     "no-return": {"perceptron.py": with_net_input(f"    {DOT}\n")},
+    "all-wrong": {"perceptron.py": "def net_input(weights, x):\n    return 1 + weights @ x\n"},
     "one-step": {"perceptron.py": "def net_input(weights, x):\n    return weights / / x / / 2\n"},
     "stub": {"perceptron.py": STUB},
     "no-code": {"report.pdf": "A report"},
