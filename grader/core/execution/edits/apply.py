@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from grader.core.execution.edits.expressions import expression_variants
 from grader.core.execution.edits.scope import Globals, Kind, Scope
 from grader.core.execution.edits.statements import statement_variants
-from grader.core.execution.edits.variant import COPY, NUMPY, Variant
+from grader.core.execution.edits.variant import CHOICE, COPY, NUMPY, Variant
 from grader.core.execution.messages import Change, Edit, SourceLine
 from grader.core.execution.source.guards import FUNCTIONS, changed
 
@@ -96,16 +96,31 @@ class Editor:
         return found
 
     def apply(self, root: ast.stmt, edit: Edit) -> Applied:
-        assert edit.path is not None
-        if (root, edit.path) not in self._known:
-            self.variants(root, next(site for site in sites(root) if site.path == edit.path))
-        site, variants = self._known[root, edit.path]
+        site, variants = self._at(root, edit)
         variant = variants[edit.number]
         line = edit.start[0], variant.line or site.node.lineno
         function = site.node if isinstance(site.node, FUNCTIONS) else site.function
         return Applied(
             line, variant.kind, variant.cause, root, edited(root, site, variant), function
         )
+
+    def with_choice(self, root: ast.stmt, edits: list[Edit]) -> ast.stmt:
+        """`root` with all these edits of one expression in it, for CHOICE to choose by number."""
+        site, variants = self._at(root, edits[0])
+        if isinstance(site.node, ast.stmt) or site.function in (None, site.statement):
+            raise ValueError("only what is evaluated during a call can be chosen then")
+        choice: Any = site.node
+        for edit in edits:
+            test = _parsed(f"{CHOICE} == {edit.number}")
+            new: Any = _new(variants[edit.number], site)
+            choice = ast.IfExp(test, new, choice)
+        return edited(root, site, Variant("choice", None, choice))
+
+    def _at(self, root: ast.stmt, edit: Edit) -> tuple[Site, list[Variant]]:
+        assert edit.path is not None
+        if (root, edit.path) not in self._known:
+            self.variants(root, next(site for site in sites(root) if site.path == edit.path))
+        return self._known[root, edit.path]
 
 
 def sites(root: ast.stmt) -> Iterator[Site]:
@@ -134,7 +149,7 @@ def sites(root: ast.stmt) -> Iterator[Site]:
 
 def edited(root: ast.stmt, site: Site, variant: Variant) -> ast.stmt:
     """A copy of `root` with the variant in the place of the site's node."""
-    new = _filled_in(variant.kind, site.node) if variant.new is None else variant.new
+    new = _new(variant, site)
     nodes: list[Any] = new if isinstance(new, list) else [new]
     for node in nodes:
         _place(node, site.node)
@@ -142,6 +157,10 @@ def edited(root: ast.stmt, site: Site, variant: Variant) -> ast.stmt:
         return nodes[0] if len(nodes) == 1 else root
     result: ast.stmt = _replaced(root, site.path, nodes, variant.span)
     return result
+
+
+def _new(variant: Variant, site: Site) -> ast.AST | list[ast.stmt]:
+    return _filled_in(variant.kind, site.node) if variant.new is None else variant.new
 
 
 def _replaced(node: Any, path: Path, new: list[Any], span: int) -> Any:
@@ -175,11 +194,11 @@ def _parsed(template: str) -> ast.expr:
 
 def _place(node: ast.AST, at: ast.stmt | ast.expr) -> None:
     """Give the new nodes under `node` the line of `at`."""
-    for part in ast.walk(node):
-        if "lineno" in part._attributes and not hasattr(part, "lineno"):
-            vars(part).update(
-                lineno=at.lineno, end_lineno=at.lineno, col_offset=-1, end_col_offset=-1
-            )
+    if "lineno" in node._attributes and not hasattr(node, "lineno"):
+        vars(node).update(lineno=at.lineno, end_lineno=at.lineno, col_offset=-1, end_col_offset=-1)
+    for part in ast.iter_child_nodes(node):
+        if part is not at:
+            _place(part, at)
 
 
 def _differing_lines(before: ast.stmt, after: ast.stmt) -> tuple[str, str]:

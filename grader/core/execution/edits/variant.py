@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 # Built-in names for edits to use, whatever the student has imported or overwritten.
 NUMPY, COPY = "_np_", "_deepcopy_"
+CHOICE = "_choice_"  # says which of several variants to run, where all were compiled together
 MISSING = "missing"  # starts the kind of an edit that adds a statement, and so changes no line
 
 

@@ -7,6 +7,8 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -14,9 +16,10 @@ import numpy as np
 from grader.assignment.values import fresh_arguments, plain
 from grader.core.execution import limits
 from grader.core.execution.edits.propose import candidates
-from grader.core.execution.edits.variant import COPY, NUMPY
+from grader.core.execution.edits.variant import CHOICE, COPY, NUMPY
 from grader.core.execution.messages import (
     Calls,
+    Edit,
     Failure,
     Load,
     Open,
@@ -34,6 +37,7 @@ from grader.core.execution.source.guards import ENTER_LOOP, file_number, stateme
 from grader.core.execution.source.outline import outline_of
 
 Request = Open | Load | Calls | Propose | Try
+_UNCOMPILABLE = (SyntaxError, ValueError, TypeError, RecursionError)
 _CANDIDATES_DEPTH = 150  # their cases are small, and many of them recurse for ever
 
 
@@ -109,10 +113,8 @@ class Interpreter:
         demos = (s for s in self._loaded.busy if not s.binds & self._compiled.read_by_functions)
         skip = {demo.start: Failure("unloaded") for demo in demos} | dict(self._load_request.skip)
         is_first = True
-        for edit in request.edits:
-            try:
-                edited = self._compiler.edited(self._compiled, edit)
-            except (SyntaxError, ValueError, TypeError, RecursionError):
+        for edited in self._each_edited(request.edits):
+            if not edited:
                 self._send(Reply(None, Failure("syntax")))
                 continue
             self._console.reseed()
@@ -125,6 +127,18 @@ class Interpreter:
                 if reply.failure:
                     break
             sys.setrecursionlimit(limits.RECURSION_DEPTH)
+
+    def _each_edited(self, edits: list[Edit]) -> Iterator[Compiled | None]:
+        """The program with each edit in turn, or None where that cannot be compiled."""
+        for _, of_one_place in groupby(edits, lambda edit: (edit.start, edit.path)):
+            group, together = list(of_one_place), None
+            with suppress(*_UNCOMPILABLE):
+                together = self._compiler.with_choice(self._compiled, group)
+            for edit in group:
+                vars(builtins)[CHOICE], edited = edit.number, together
+                with suppress(*_UNCOMPILABLE):
+                    edited = edited or self._compiler.edited(self._compiled, edit)
+                yield edited
 
     def _new_trace(self, request: Calls) -> Trace:
         return Trace(vars(self._loaded.module), request.step, self._compiled.source.steps)

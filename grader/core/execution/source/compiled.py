@@ -161,20 +161,18 @@ class Compiler:
         source = structs.replace(compiled.source, edits=(*compiled.source.edits, edit))
         if edit.path is None:
             return self._repaired(compiled, edit, source)
-        file, statement = edit.start[0], compiled.statement_at(edit.start)
-        if not statement:
-            raise ValueError("no statement starts there")
+        statement = _statement_of(compiled, edit)
         applied = compiled.editor.apply(statement.node, edit)
-        code = compile_guarded(applied.after, file, compiled.showing[file], quiet=source.quiet)
-        new = Statement(statement.start, applied.after, code, statement.under_main)
-        files = list(compiled.files)
-        files[file] = [new if old is statement else old for old in files[file]]
-        result = replace(compiled, source=source, files=files, applied=(*compiled.applied, applied))
-        if new.binds == statement.binds and compiled.left_unbound.isdisjoint(_nested_names(code)):
-            # These take long to work out.
-            result.last_needed_line = compiled.last_needed_line
-            result.left_unbound = compiled.left_unbound
+        result = _with_node(compiled, statement, applied.after)
+        result.source, result.applied = source, (*compiled.applied, applied)
         return result
+
+    def with_choice(self, compiled: Compiled, edits: list[Edit]) -> Compiled:
+        """One program for several edits of one expression: compiling costs more than a trial."""
+        if edits[0].path is None:
+            raise ValueError("a line that cannot be parsed has no expression")
+        statement = _statement_of(compiled, edits[0])
+        return _with_node(compiled, statement, compiled.editor.with_choice(statement.node, edits))
 
     def _repaired(self, compiled: Compiled, edit: Edit, source: Source) -> Compiled:
         """A change of the text means parsing afresh, and making the other edits again."""
@@ -189,6 +187,26 @@ class Compiler:
         around = [s.node for s in result.files[file] if s.start[1] <= line][-1:] or [ast.Pass()]
         applied = Applied.to_text(edit.start, before, after, around[0])
         return replace(result, source=source, applied=(*compiled.applied, applied))
+
+
+def _statement_of(compiled: Compiled, edit: Edit) -> Statement:
+    if not (statement := compiled.statement_at(edit.start)):
+        raise ValueError("no statement starts there")
+    return statement
+
+
+def _with_node(compiled: Compiled, statement: Statement, node: ast.stmt) -> Compiled:
+    file = statement.start[0]
+    code = compile_guarded(node, file, compiled.showing[file], quiet=compiled.source.quiet)
+    new = Statement(statement.start, node, code, statement.under_main)
+    files = list(compiled.files)
+    files[file] = [new if old is statement else old for old in files[file]]
+    result = replace(compiled, files=files)
+    if new.binds == statement.binds and compiled.left_unbound.isdisjoint(_nested_names(code)):
+        # These take long to work out.
+        result.last_needed_line = compiled.last_needed_line
+        result.left_unbound = compiled.left_unbound
+    return result
 
 
 def _compiled(source: Source, texts: tuple[str, ...]) -> Compiled:
