@@ -266,3 +266,11 @@ def test_a_slip_in_a_helper_file_is_placed_there(tmp_path):
     (tmp_path / "helper.py").write_text("import math\nTWO = 3\n")
     place = step_of(report_of(tmp_path / "work.py", "-a", TINY), "double")["slip"]["location"]
     assert (place["file"], place["line"]) == ("helper.py", 2)
+
+
+def test_an_edit_that_only_makes_up_for_a_helper_is_not_shown_as_the_slip(graded):
+    backwards = "def twice(v):\n    w = list(v)\n    while w:\n        yield 2 * w.pop()\n\n\n"
+    source = backwards + SUMS.replace("[2 * value for value in values]", "tuple(twice(values))")
+    step = charged(graded(source, TINY))["double"]
+    assert step.slip is None
+    assert [note.id for note in step.notes] == ["one-of-these-lines"]

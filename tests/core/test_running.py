@@ -35,6 +35,7 @@ def note_ids(report):
         ("from IPython.display import clear_output", "clear_output(wait=True)", False),
         ("import os; os.makedirs('logs')", "open('logs/a.txt', 'a').write('x')", False),
         ("from colorama import Fore", "print(Fore.RED + f'{Fore.BLUE:>5}')", False),
+        ("", "input('Press Enter')", False),
         ("", "print('second: ' + values[99])", True),
         ("", "if VERBOSE:\n    print(values)", True),
         ("", "slope = values[0] / values[99]\nplt.plot([0, slope])", True),

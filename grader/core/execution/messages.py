@@ -130,6 +130,7 @@ class Candidate(Struct, array_like=True, frozen=True):
     edit: Edit
     distance: int  # from what the student wrote; 0 is the nearest
     line: SourceLine
+    helper: SourceLine | None = None  # a function whose fault the edit may only be making up for
 
 
 class Change(Struct, frozen=True):

@@ -160,6 +160,7 @@ class Search:
             rivals = [
                 c.line for c in verified if c is not candidate and merits[c] == merits[candidate]
             ]
+            rivals += [candidate.helper] if candidate.helper else []
             yield Mend((*attempt.edits, candidate.edit), tuple(rivals[:_MAX_RIVALS]))
 
     def _others_passing(self, runner: Runner) -> int:

@@ -17,6 +17,7 @@ from grader.core.execution.source.showing import root_name
 
 _Found = tuple[Statement, Site, bool]  # and whether that code has run
 _MAX_SITES = 1500  # a longer function than that is not searched to its end
+_LONG_SHOT = 3  # as a distance
 _MAX_TEXT = 200_000  # characters of a file whose syntax is repaired
 
 
@@ -47,16 +48,34 @@ def candidates(
     does_work = cache(
         lambda function: not isinstance(function, FUNCTIONS) or operations_in(function)
     )
+    helpers = _helpers(compiled)
     for statement, site, has_run in worth_editing:
         if not does_work(site.node if isinstance(site.node, FUNCTIONS) else site.function):
             continue  # the judge would refuse such a mend
+        parts = ast.walk(site.node) if helpers and isinstance(site.node, ast.expr) else ()
+        called = (helpers.get(root_name(part)) for part in parts if isinstance(part, ast.Call))
+        helper = next(filter(None, called), None)
         for number, variant in enumerate(compiled.editor.variants(statement.node, site)):
             if variant.distance is not None and (has_run or variant.distance == 0):
                 line = statement.start[0], variant.line or site.node.lineno
                 edit = Edit(statement.start, site.path, number)
-                found.append(Candidate(edit, variant.distance, line))
+                is_long_shot = variant.distance >= _LONG_SHOT
+                found.append(
+                    Candidate(edit, variant.distance, line, helper if is_long_shot else None)
+                )
     found.sort(key=lambda candidate: (candidate.distance, candidate.line not in blamed))
     return found[: limits.CANDIDATES]
+
+
+def _helpers(compiled: Compiled) -> dict[str, SourceLine]:
+    """Where the functions are that have no checks of their own."""
+    return {
+        statement.node.name: statement.start
+        for file in compiled.files
+        for statement in file
+        if isinstance(statement.node, FUNCTIONS)
+        and statement.node.name not in compiled.source.steps
+    }
 
 
 def _repairs(compiled: Compiled, place: SourceLine) -> Iterator[Candidate]:

@@ -1,6 +1,7 @@
 """The surroundings that a submission sees: no keyboard, no waiting, the same random numbers."""
 
 import builtins
+import dis
 import io
 import math
 import os
@@ -9,7 +10,9 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from typing import Any, NoReturn
+from functools import cache
+from types import CodeType
+from typing import Any
 
 import numpy as np
 
@@ -143,8 +146,17 @@ def _filled_with_nans(allocate: Callable[..., Any]) -> Callable[..., Any]:
     return allocate_nans
 
 
-def _ask(prompt: object = "") -> NoReturn:
-    raise InputAsked
+def _ask(prompt: object = "") -> None:
+    """A pause for Enter is over at once. A question whose answer is used cannot be answered."""
+    caller = sys._getframe(1)
+    if not _drops_result(caller.f_code, caller.f_lasti):
+        raise InputAsked
+
+
+@cache
+def _drops_result(code: CodeType, call_offset: int) -> bool:
+    following = (step for step in dis.get_instructions(code) if step.offset > call_offset)
+    return next(following).opname == "POP_TOP"
 
 
 def _ignore(*args: object) -> None:
