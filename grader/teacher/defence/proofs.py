@@ -9,6 +9,7 @@ from grader.assignment import Step
 from grader.assignment.results import agree
 from grader.assignment.values import Plain
 from grader.core.execution.messages import Failure
+from grader.core.judge.runner import Runner
 from grader.teacher.defence.cases import HandCase, is_hand_sized, spellings
 from grader.teacher.defence.mistakes import KnownMistakes
 from grader.teacher.defence.paste import NewLine, PlainInterpreter, Result
@@ -32,8 +33,8 @@ class Answered(NamedTuple):
 
 
 class Prover:
-    def __init__(self, python: PlainInterpreter) -> None:
-        self._python = python
+    def __init__(self, python: PlainInterpreter, without_demo: Runner) -> None:
+        self._python, self._without_demo = python, without_demo
         self._has_np = False  # which the survey finds out
 
     def survey(self, drawn: Mapping[str, Sequence[HandCase]]) -> list[Answered]:
@@ -66,8 +67,15 @@ class Prover:
             if harms_the_demo:  # then the file would never get as far as the call
                 return None
             if len(results) == _REPEATS and all(_gives(result, answer) for result in results):
-                return Proof(call, results[0].value, case.answer)
+                is_sure = (
+                    new or agree(answer, case.answer) or self._needs_no_demo(name, case, answer)
+                )
+                return Proof(call, results[0].value, case.answer) if is_sure else None
         return None
+
+    def _needs_no_demo(self, name: str, case: HandCase, answer: Plain) -> bool:
+        """A wrong answer may come of what the demo left behind, which nobody can follow by hand."""
+        return agree(self._without_demo.run(name, [case.call], patience="brief")[0].value, answer)
 
     def mistake_made(self, step: Step, known: KnownMistakes, new: NewLine) -> str:
         """The known mistake, if any, that the step makes with the new line."""

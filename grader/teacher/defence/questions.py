@@ -55,7 +55,7 @@ class Questioner:
         self._work, self._assignment, self._material, self._seed = work, assignment, material, seed
         self._runner = Runner.of(work.submission, assignment, executor).tentative()
         self._python = PlainInterpreter(work.submission, list(assignment.steps), executor)
-        self._prover = Prover(self._python)
+        self._prover = Prover(self._python, self._runner)
         self._steps = {step.name: step for step in work.report.steps if step.name in material}
         self._written = [n for n, step in self._steps.items() if step.status != "not_attempted"]
         self._effects = cache(self._find_effects)

@@ -3,14 +3,18 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 
+import numpy as np
 import pytest
 
 from grader.assignment.values import leaves
 from tests.command import ROOT, neurograde, solution
+from tests.sandbox.test_confinement import without
 from tests.teacher.defence.pasting import check_answers, paste, source_of
 from tests.teacher.defence.works import SHORT, WORKS, write_class
 
+RELEASED = ROOT / "tests" / "fixtures" / "released_results"
 STYLES = ["chatty", "exact", "functional", "loops", "objects", "vectorised"]
 WITHOUT_A_SHEET = ["no-code", "stub"]
 
@@ -72,7 +76,7 @@ def test_students_with_the_same_code_get_other_calls(sheets):
 
 
 def test_no_answer_is_given_where_there_is_no_sure_one(sheets):
-    for id in ("state", "chance", "hidden", "bad-print", "crashes", "hangs"):
+    for id in ("state", "chance", "left-over", "hidden", "bad-print", "crashes", "hangs"):
         assert not [q for q in sheets[id]["questions"] if q["step"] == "net_input" and "call" in q]
     assert "IndexError" in of_kind(sheets["crashes"], "fault")[0]["notes"][0]["code"]
     assert "had to be stopped" in of_kind(sheets["hangs"], "fault")[0]["notes"][0]["text"]
@@ -158,8 +162,17 @@ def test_bad_input_is_refused_and_nothing_is_lost(folder, sheets, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["The key of a quiz"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="system calls are taken away with seccomp")
+def test_without_confinement_nothing_runs_unless_asked(tmp_path):
+    arguments = ("defence", RELEASED, "--out", tmp_path / "out", "--student", "1")
+    refused = neurograde(*arguments, command=without("seccomp prctl"))
+    assert (refused.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "--unconfined" in refused.stderr
+    assert neurograde(*arguments, "--unconfined", command=without("seccomp prctl")).returncode == 0
+
+
 def test_a_released_results_folder_is_read_and_left_as_it_is(tmp_path):
-    results = shutil.copytree(ROOT / "tests/fixtures/released_results", tmp_path / "results")
+    results = shutil.copytree(RELEASED, tmp_path / "results")
     (results / "reports" / "3.json").unlink()
 
     def contents():
@@ -176,7 +189,7 @@ def test_a_released_results_folder_is_read_and_left_as_it_is(tmp_path):
             "mean": lambda v: sum(v) / len(v),
             "double": lambda v: [2 * n for n in v],
         }
-        assert eval(question["call"], right | {"np": __import__("numpy")}) == question["answer"]
+        assert eval(question["call"], right | {"np": np}) == question["answer"]
 
 
 @pytest.mark.system

@@ -52,6 +52,7 @@ KEEPS_STATE = """\
     total += sum(w * v for w, v in zip(weights, x))
     return total
 """
+SWEEP = "for k in range(4):\n    print(net_input([1], [1]))\n"
 DOT = "sum(w * v for w, v in zip(weights, x))"
 
 # The first file of each is the main one.
@@ -70,6 +71,7 @@ WORKS = {
             f"    return {DOT} + random.randint(0, 1)\n", "import random\n"
         )
     },
+    "left-over": {"perceptron.py": with_net_input(f"    return k * {DOT}\n", "k = 2\n") + SWEEP},
     "hidden": {"perceptron.py": SHORT + "\n\nsum = net_input([1], [2])\n"},
     "self-tests": {"perceptron.py": SHORT + SELF_TESTS},
     "bad-print": {"perceptron.py": with_net_input(f"    print('x' + 1)\n    return {DOT}\n")},
