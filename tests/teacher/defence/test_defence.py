@@ -129,7 +129,7 @@ def test_the_key_says_who_has_no_sheet_and_what_stops_a_file(folder, sheets):
     key = html.unescape((folder / "out" / "key.html").read_text("utf-8"))
     assert "no-code: no Python file" in key
     assert "stub: none of the assignment's functions is written" in key
-    assert "leave out what fails" in page_of(folder / "out" / "key.html", "learner")
+    assert "perceptron.py, line 15." in page_of(folder / "out" / "key.html", "bad-demo")
 
 
 def test_code_stays_text(folder, sheets):

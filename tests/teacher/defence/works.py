@@ -73,6 +73,7 @@ WORKS = {
     },
     "left-over": {"perceptron.py": with_net_input(f"    return k * {DOT}\n", "k = 2\n") + SWEEP},
     "hidden": {"perceptron.py": SHORT + "\n\nsum = net_input([1], [2])\n"},
+    "bad-demo": {"perceptron.py": SHORT + "print(totl)\n"},
     "self-tests": {"perceptron.py": SHORT + SELF_TESTS},
     "bad-print": {"perceptron.py": with_net_input(f"    print('x' + 1)\n    return {DOT}\n")},
     "crashes": {"perceptron.py": with_net_input("    return weights[len(x)] * x[0]\n")},
