@@ -130,6 +130,7 @@ def test_the_key_says_who_has_no_sheet_and_what_stops_a_file(folder, sheets):
     assert "no-code: no Python file" in key
     assert "stub: none of the assignment's functions is written" in key
     assert "perceptron.py, line 15." in page_of(folder / "out" / "key.html", "bad-demo")
+    assert [place["line"] for place in sheets["one-step"]["obstacles"]] == [1]
 
 
 def test_code_stays_text(folder, sheets):

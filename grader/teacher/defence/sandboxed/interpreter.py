@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.core.execution.source.guards import ENTER_LOOP, compile_guarded
-from grader.core.execution.source.recover import parse
+from grader.core.execution.source.guards import ENTER_LOOP, compile_guarded, statements_in
+from grader.core.execution.source.recover import is_stand_in, parse
 
 _DEMO_ROUNDS = 20_000
 _CALL_ROUNDS = 1000
@@ -46,6 +46,8 @@ def run(first: int, end: int, pass_over: bool) -> None:
             _allow(_DEMO_ROUNDS)
             exec(compile_guarded(statement, 0, (), quiet=False), vars(_module))
             _go_round()  # in case a bare `except` has hidden that it was stopped
+            if any(map(is_stand_in, statements_in(statement))):
+                raise SyntaxError("a function here cannot be parsed")
 
 
 def evaluate(call: str) -> tuple[Any, int]:
