@@ -26,6 +26,7 @@ _SECTIONS = {
         "teacher.demo",
         "teacher.handout",
         "teacher.grade",
+        "teacher.quiz",
         "teacher.package",
         "student.doctor",
     ),
