@@ -86,6 +86,15 @@ class AssignmentFolder:
     def mistakes(self) -> Path | None:
         return self._answers("mistakes.py", KIT / "reference" / "mistakes")
 
+    @property
+    def questions(self) -> Path | None:
+        return _existing(self.path / "questions.py")
+
+    @property
+    def quiz_translations(self) -> Path:
+        """The questions' own `locale` is in here, since the assignment's goes to students."""
+        return self.path / "quiz"
+
     def _answers(self, name: str, kit_folder: Path) -> Path | None:
         """An author's answers are in their own folder, and the kit's in `kit_folder`."""
         if self.path.parent == BUILT_IN:

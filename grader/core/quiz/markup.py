@@ -1,0 +1,95 @@
+"""A question's parts as HTML, for paper, for a course's site and for the practice page."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import pairwise, product
+
+from grader.core.quiz.formula import number, worked
+from grader.core.quiz.model import Drawing, HandQuestion, Table
+from grader.core.text import printable
+
+Box = Callable[[int], str]  # the HTML that stands in a blank, from the blank's index
+
+_NAMED = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
+_RADIUS, _ROW, _COLUMN = 13, 31, 88
+
+
+@lru_cache(maxsize=4096)
+def escape(text: str) -> str:
+    """Also hides the brackets that Moodle and Canvas would take for the start of a blank."""
+    return re.sub(r'[&<>"{[]', lambda m: _NAMED.get(m[0], f"&#{ord(m[0])};"), printable(text))
+
+
+def table(content: Table, box: Box = str, attributes: str = "") -> str:
+    def cell(item: str | int) -> str:
+        if isinstance(item, int):
+            return f'<td class="blank">{box(item)}</td>'
+        return f"<td>{escape(item)}</td>"
+
+    header = "".join([f"<th>{escape(title)}</th>" for title in content.header])
+    rows = "".join([f"<tr>{''.join(map(cell, row))}</tr>" for row in content.rows])
+    return f"<table{attributes}><tr>{header}</tr>{rows}</table>"
+
+
+def solution(question: HandQuestion, attributes: str = "") -> str:
+    """The worked solution. `attributes` are for its table, if it has one."""
+    answers = [blank.answer for blank in question.blanks]
+    if question.working:
+        results = ", ".join(f"{blank.label} = {number(blank.answer)}" for blank in question.blanks)
+        return f"{table(question.working, attributes=attributes)}<p>{escape(results)}</p>"
+    lines = (worked(b.label, b.formula, answers, b.answer) for b in question.blanks)
+    return f"<p>{'<br>'.join(map(escape, lines))}</p>"
+
+
+def differences(question: HandQuestion, entries: list[int | float]) -> str:
+    """The entries that are not the answer, as text."""
+    pairs = zip(question.blanks, entries, strict=True)
+    return ", ".join([f"{b.label} = {number(value)}" for b, value in pairs if value != b.answer])
+
+
+@cache
+def svg(drawing: Drawing) -> str:
+    height = _ROW * max(map(len, drawing.columns))
+    width = _COLUMN * (len(drawing.columns) - 1) + _ROW
+    centres = [
+        [
+            complex(_ROW / 2 + _COLUMN * across, height / 2 + _ROW * (down - (len(column) - 1) / 2))
+            for down in range(len(column))
+        ]
+        for across, column in enumerate(drawing.columns)
+    ]
+    lines, labels = [], []
+    for gap, (senders, receivers) in enumerate(pairwise(centres)):
+        arrows = list(product(senders, receivers))
+        lines += [_arrow(start, end) for start, end in arrows]
+        labels += _arrow_labels(arrows, drawing.arrows[gap] if gap < len(drawing.arrows) else ())
+    circles = []
+    for column, places in zip(drawing.columns, centres, strict=True):
+        circles += [f'<circle cx="{at.real:g}" cy="{at.imag:g}" r="{_RADIUS}"/>' for at in places]
+        labels += zip(places, column, strict=True)
+    texts = (
+        f'<text x="{at.real:.0f}" y="{at.imag + 4:.0f}">{escape(label)}</text>'
+        for at, label in labels
+    )
+    return (
+        f'<svg viewBox="0 -8 {width} {height + 8}" width="{width}" aria-hidden="true">'
+        f'<g fill="none" stroke="currentColor"><path d="{"".join(lines)}"/>{"".join(circles)}</g>'
+        f'<g fill="currentColor" font-size="12" text-anchor="middle">{"".join(texts)}</g></svg>'
+    )
+
+
+def _arrow(start: complex, end: complex) -> str:
+    along = (end - start) / abs(end - start)
+    tail, tip = start + _RADIUS * along, end - _RADIUS * along
+    corners = (tail, tip, tip - (5 + 2j) * along, tip, tip - (5 - 2j) * along)
+    return "M" + "L".join(f"{at.real:.1f} {at.imag:.1f}" for at in corners)
+
+
+def _arrow_labels(
+    arrows: list[tuple[complex, complex]], labels: tuple[str, ...]
+) -> Iterator[tuple[complex, str]]:
+    """Each above its arrow: near the start if all have one, and otherwise in the middle."""
+    share = 0.32 if len(labels) > 1 else 0.5
+    for (start, end), label in zip(arrows, labels, strict=False):
+        yield start + share * (end - start) - 9j, label

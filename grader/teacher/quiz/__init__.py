@@ -1,0 +1,1 @@
+"""A test worked by hand: its variants, papers, key and exports."""
