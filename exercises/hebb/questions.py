@@ -20,7 +20,9 @@ FIRING = (
     "A neuron's sum is sⱼ = x₁W₁ⱼ + x₂W₂ⱼ + … Its output is yⱼ = sⱼ if sⱼ > 0, and otherwise 0."
 )
 LEARNING = "The signal rule turns Wᵢⱼ into Wᵢⱼ + a·xᵢ·yⱼ. In the plain rule, a = 1."
-SECOND_LAYER = "A second layer works in the same way, with inputs y, weights V and outputs z."
+SECOND_LAYER = (
+    "A second layer works and learns in the same way, with inputs y, weights V and outputs z."
+)
 SETTLING = "The outputs are stable if none has changed by more than the tolerance."
 
 ROWS = Slip("layer_output", "transposed", "A neuron's weights were read along a row, not a column.")
@@ -52,9 +54,13 @@ def show_matrix(sheet: Sheet, title: str, matrix: Any, senders: str, receivers: 
     sheet.table([title, *names(receivers, len(matrix[0]))], *rows)
 
 
-def ask_outputs(sheet: Sheet, letter: str, values: Any, inputs: Any, weights: Any) -> list[Any]:
-    formulas = [largest(0, dot(inputs, column)) for column in weights.T.tolist()]
-    return list(map(sheet.ask, names(letter, len(formulas)), values, formulas))
+def ask_outputs(
+    sheet: Sheet, letter: str, values: Any, inputs: Any, weights: Any, points: int = 2
+) -> list[Any]:
+    return [
+        sheet.ask(indexed(letter, j), values[j], largest(0, dot(inputs, column)), points=points)
+        for j, column in enumerate(weights.T.tolist())
+    ]
 
 
 def ask_weights(
@@ -94,7 +100,7 @@ def layers_with_one_silent(dice: Dice) -> Fields:
     "Find the layer's sums and outputs for the pattern x = {pre}.",
     cases=layers_with_one_silent,
     rules=[JOINING, FIRING],
-    slips=[ROWS, RAW_SUMS, EARLY],
+    slips=[ROWS, RAW_SUMS],
     drawing=Drawing([names("x", 3), names("y", 3)], [["W"]]),
 )
 def one_layer(sheet: Sheet, code: Any, case: Case) -> None:
@@ -102,7 +108,7 @@ def one_layer(sheet: Sheet, code: Any, case: Case) -> None:
     outputs = code.layer_output(case.weights, case.pre, case.activation)
     sums = code.layer_output(case.weights, case.pre, lambda s: s)
     formulas = [dot(case.pre, column) for column in case.weights.T]
-    s = list(map(sheet.ask, names("s", 3), sums, formulas))
+    s = [sheet.ask(indexed("s", j), sums[j], formulas[j], points=3) for j in range(3)]
     y = [sheet.ask(indexed("y", j), outputs[j], largest(0, s[j]), points=1) for j in range(3)]
     sheet.table(["j", 1, 2, 3], ["sⱼ", *s], ["yⱼ", *y])
 
@@ -128,8 +134,8 @@ def forward_pass(sheet: Sheet, code: Any, case: Case) -> None:
     _, hidden, last = code.forward(case.layers, case.x, case.activation)
     show_matrix(sheet, "W", case.layers[0], "x", "y")
     show_matrix(sheet, "V", case.layers[1], "y", "z")
-    y = ask_outputs(sheet, "y", hidden, case.x, case.layers[0])
-    ask_outputs(sheet, "z", last, y, case.layers[1])
+    y = ask_outputs(sheet, "y", hidden, case.x, case.layers[0], points=1)
+    ask_outputs(sheet, "z", last, y, case.layers[1], points=4)
 
 
 def pairs_of_layers(dice: Dice) -> Fields:
@@ -222,9 +228,9 @@ def readings(dice: Dice) -> Fields:
 @quiz.by_hand(
     "is_stable",
     "Are the outputs stable?",
-    "The outputs for two patterns were read before and after an epoch. Give the smallest "
-    "tolerance d at which they are stable. Are they stable at the tolerance {tolerance}? "
-    "Write 1 for yes and 0 for no.",
+    "The outputs (y₁, y₂) were read before and after an epoch. Give each change, after minus "
+    "before, and the smallest tolerance d at which the outputs are stable. Are they stable at the "
+    "tolerance {tolerance}? Write 1 for yes and 0 for no.",
     cases=readings,
     rules=[SETTLING],
     slips=[
@@ -241,12 +247,17 @@ def stability(sheet: Sheet, code: Any, case: Case) -> None:
 
     changes = np.abs(case.current - case.previous)
     sheet.require(changes.min() < case.tolerance < changes.sum())
-    rows = zip((1, 2), case.previous, case.current, strict=True)
-    sheet.table([N_("Pattern"), N_("Before"), N_("After")], *rows)
     pairs = zip(case.current.flat, case.previous.flat, strict=True)
-    change = largest(*(abs(term(after) - before) for after, before in pairs))
-    d = sheet.ask("d", bisect_left(range(255), True, key=is_stable), change, points=4)
-    sheet.ask(N_("Stable?"), is_stable(case.tolerance), d <= case.tolerance, points=1)
+    labels = [f"{indexed('Δy', j)} ({pattern})" for pattern in (1, 2) for j in (0, 1)]
+    moves = [
+        sheet.ask(label, after - before, term(after) - before, points=1)
+        for label, (after, before) in zip(labels, pairs, strict=True)
+    ]
+    rows = zip((1, 2), case.previous, case.current, moves[::2], moves[1::2], strict=True)
+    sheet.table([N_("Pattern"), N_("Before"), N_("After"), "Δy₁", "Δy₂"], *rows)
+    least = bisect_left(range(255), True, key=is_stable)
+    d = sheet.ask("d", least, largest(*map(abs, moves)), points=4)
+    sheet.ask(N_("stable"), is_stable(case.tolerance), d <= case.tolerance, points=1)
 
 
 quiz.idea(
@@ -263,11 +274,11 @@ quiz.idea(
 quiz.idea(
     "locality",
     "Hebb's rule is called local. What does that mean?",
-    right="A weight's change depends only on the two neurons that it joins.",
+    right="A weight's change depends only on its own two neurons.",
     wrong={
         "Only one weight of the network changes for each pattern.": "All the weights may change.",
         "Only the weights of the last layer ever change in training.": "Every layer learns.",
-        "The error is passed back only as far as the neighbouring layer.": "Nothing is passed back.",
+        "The error is passed back only as far as the nearest layer.": "Nothing is passed back.",
     },
     why="A synapse needs only its own two neurons, so the network needs no feedback.",
 )
@@ -276,9 +287,9 @@ quiz.idea(
     "Which of these is self-organisation?",
     right="Links grow between neurons that are often active together.",
     wrong={
-        "Weights are corrected until the outputs match their targets.": "Targets are outside guidance.",
-        "A program sorts the patterns before the network sees them.": "The network has no part in that.",
-        "Weights are given small random values at the start.": "That is only a start, with no order.",
+        "Weights are corrected until the outputs match targets.": "Targets come from outside.",
+        "A program sorts the patterns before the network sees them.": "That is done from outside.",
+        "Weights are given small random values at the start.": "That start has no order in it.",
     },
     why="Order arises from the network's own activity, with no guidance from outside.",
 )
@@ -308,12 +319,12 @@ quiz.idea(
 )
 quiz.idea(
     "zero_start",
-    "Why do the weights start from small random values, and not from one common value?",
-    right="Or all the neurons of a layer would learn the same.",
+    "What goes wrong if all the weights start from one common value?",
+    right="All the neurons of a layer learn the same.",
     wrong={
-        "Or the weights could not be kept from growing.": "They grow from a random start too.",
-        "Or the rate would have to be different for each weight.": "One rate serves all the weights.",
-        "Or the patterns would have to come in a random order.": "No order sets equal neurons apart.",
+        "The weights all stay at that value for ever.": "They change whenever their neurons fire.",
+        "Each weight then needs a rate of its own.": "One rate serves all the weights.",
+        "The network can no longer make a forward pass.": "Sums can be found with any weights.",
     },
     why="Neurons with equal weights give equal outputs, and so get equal changes for ever.",
     step="initial_weights",

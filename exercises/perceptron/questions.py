@@ -2,12 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from grader.assignment import Case
-from grader.question import N_, Dice, Drawing, Quiz, Sheet, Slip, Term, dot, largest, names, term
+from grader.question import (
+    N_,
+    Dice,
+    Drawing,
+    Quiz,
+    Sheet,
+    Slip,
+    Term,
+    dot,
+    indexed,
+    largest,
+    names,
+    term,
+)
 
 Fields = dict[str, Any]
 
@@ -18,7 +32,6 @@ FIRING = "The sum is s = w₁x₁ + w₂x₂ + … The output is out = 1 if s �
 CORRECTING = "One correction turns each weight wⱼ into wⱼ + γ·(T − out)·xⱼ, where T is the target."
 LEARNING = "To learn a card, correct the weights again and again until out = T for that card."
 
-ADDED = Slip("net_input", "plus-for-times", "Weights were added to inputs, not multiplied by them.")
 LAST_DROPPED = Slip("net_input", "last-input-dropped", "The last input was left out of the sum.")
 FIRST_DROPPED = Slip("net_input", "first-input-dropped", "The first input was left out of the sum.")
 SWAPPED = Slip("activate", "branches-swapped", "The outputs 0 and 1 were exchanged.")
@@ -49,13 +62,9 @@ EPOCHS_COUNTED = Slip(
 )
 
 
-def neuron(inputs: int) -> Drawing:
-    return Drawing([names("x", inputs), ["s ≥ p"], ["out"]], [names("w", inputs)])
-
-
 def ask_weights(sheet: Sheet, values: Any, formulas: Sequence[Any], suffix: str = "") -> list[Term]:
-    labels = [label + suffix for label in names("w", len(formulas))]
-    return list(map(sheet.ask, labels, values, formulas))
+    asked = zip(names("w", len(formulas)), values, formulas, strict=True)
+    return [sheet.ask(label + suffix, value, formula, points=3) for label, value, formula in asked]
 
 
 def corrections_due(s: Term, x: Any, target: int, case: Case) -> Term:
@@ -84,8 +93,12 @@ def looks(code: Any, case: Case, cards: Any, *, once: bool = False) -> Iterator[
                 break
 
 
+def cards_of(case: Case) -> list[tuple[Any, int]]:
+    return list(zip(case.inputs, case.targets.tolist(), strict=True))
+
+
 def cards_near_the_threshold(dice: Dice) -> Fields:
-    weights, x = dice.numbers(-9, 9, 4), dice.numbers(-5, 5, 4)
+    weights, x = dice.numbers(-9, 9, 4), dice.numbers(-6, 6, 4)
     return dict(weights=weights, x=x, threshold=int(weights @ x) + dice.number(-15, 15))
 
 
@@ -93,61 +106,65 @@ def cards_near_the_threshold(dice: Dice) -> Fields:
     "predict",
     "A neuron's output",
     "A neuron has the weights w = {weights} and the threshold p = {threshold}. "
-    "Find its sum and its output for x = {x}.",
+    "Find the products, the sum and the output for x = {x}.",
     cases=cards_near_the_threshold,
     rules=[FIRING],
-    slips=[SWAPPED, ADDED, LAST_DROPPED, FIRST_DROPPED],
-    drawing=neuron(4),
+    slips=[SWAPPED, LAST_DROPPED, FIRST_DROPPED],
+    drawing=Drawing([names("x", 4), ["s"], ["out"]], [names("w", 4), ["s ≥ p"]]),
 )
 def neuron_output(sheet: Sheet, code: Any, case: Case) -> None:
     net = code.net_input(case.weights, case.x)
-    sheet.require(net and case.threshold > 0 and net < 50)
-    s = sheet.ask("s", net, dot(case.weights, case.x), points=4)
+    sheet.require(net and case.threshold > 0 and net < 50 and (case.x != 1).all())
+    first, *others = (
+        sheet.ask(indexed("w", j) + indexed("x", j), w * x, term(w) * x, points=1)
+        for j, (w, x) in enumerate(zip(case.weights, case.x, strict=True))
+    )
+    s = sheet.ask("s", net, sum(others, first), points=3)
     out = code.predict(case.weights, case.x, case.threshold)
     sheet.ask("out", out, s >= case.threshold, points=1)
 
 
-BINARY_CARDS = [np.array(x, float) for x in np.ndindex(2, 2, 2, 2) if 2 <= sum(x) <= 3]
+BINARY_CARDS = [x for x in np.ndindex(2, 2, 2, 2) if 2 <= sum(x) <= 3]
+HALVES = [(x, tuple(1 - bit for bit in x)) for x in BINARY_CARDS if sum(x) == 2]
 
 
 def one_card_of_each_case(dice: Dice) -> Fields:
-    """Each card is picked to suit the weights as they are by then."""
+    """The two wrong cards share no input, so that every weight moves and none can be copied."""
     outcomes = dice.shuffled([(0, 0), (0, 1), (1, 0), (1, 1)])
     while True:
         start, threshold, rate = dice.numbers(-9, 19, 4), dice.number(8, 20), dice.number(2, 5)
-        weights, deck, inputs = start, dice.shuffled(BINARY_CARDS), []
+        weights, wrong_cards, inputs = start.tolist(), dice.pick(HALVES), []
         for target, out in outcomes:
-            fitting = (i for i, x in enumerate(deck) if (weights @ x >= threshold) == out)
-            if (index := next(fitting, None)) is None:
+            x = wrong_cards[target] if target != out else dice.pick(BINARY_CARDS)
+            if x in inputs or (sum(compress(weights, x)) >= threshold) != out:
                 break
-            inputs.append(deck.pop(index))
-            weights = weights + rate * (target - out) * inputs[-1]
-        if len(inputs) == 4 and np.count_nonzero(weights - start) >= 3:
-            cards = dict(inputs=np.array(inputs), targets=np.array([t for t, _ in outcomes]))
-            return cards | dict(weights=start, threshold=threshold, rate=rate, max_corrections=1)
+            inputs.append(x)
+            weights = [w + rate * (target - out) * bit for w, bit in zip(weights, x, strict=True)]
+        else:
+            targets = np.array([target for target, _ in outcomes])
+            cards = dict(weights=start, inputs=np.array(inputs, float), targets=targets)
+            return cards | dict(threshold=threshold, rate=rate, max_corrections=1)
 
 
 @quiz.by_hand(
     "run_epoch",
     "The four cases",
     "Start from w = {weights}, with p = {threshold} and γ = {rate}. Look at each card just once, "
-    "in order, and make one correction if the output is wrong. Then give the final weights.",
+    "in order. If the output is wrong, make one correction before the next card. Then give the "
+    "final weights.",
     cases=one_card_of_each_case,
     rules=[FIRING, CORRECTING],
     slips=[REVERSED, UNSIGNED, MEDDLING, NO_RATE, NO_INPUT],
-    working=lambda code, case: (
-        LOOK,
-        list(looks(code, case, zip(case.inputs, case.targets, strict=True), once=True)),
-    ),
+    working=lambda code, case: (LOOK, list(looks(code, case, cards_of(case), once=True))),
 )
 def four_cases(sheet: Sheet, code: Any, case: Case) -> None:
     weights, written, rows = case.weights, list(case.weights), []
-    for card, x, target in zip("1234", case.inputs, case.targets.tolist(), strict=True):
+    for card, (x, target) in enumerate(cards_of(case), 1):
         net = code.net_input(weights, x)
         out = code.activate(net, case.threshold)
         ones = [j for j, signal in enumerate(x.tolist()) if signal]
         first, *others = (term(written[j]) for j in ones)
-        s = sheet.ask(f"s ({card})", net, sum(others, first))
+        s = sheet.ask(f"s ({card})", net, sum(others, first), points=3)
         due = target - (s >= case.threshold)
         error = sheet.ask(f"T − out ({card})", code.correction(target, out), due, points=1)
         weights = code.update_weights(weights, x, target, out, case.rate)
@@ -199,14 +216,14 @@ def cards_that_meet_the_threshold(dice: Dice) -> Fields:
     cases=cards_that_meet_the_threshold,
     rules=[FIRING, CORRECTING, LEARNING],
     slips=[ONCE, STRICT, NO_RATE],
-    fewest_slips=2,  # at the rate 1, the sum may come to the same tie
+    fewest_slips=2,  # at the rate 1, the weights may come to the same place
     working=lambda code, case: (LOOK, list(looks(code, case, [(case.x, case.target)]))),
 )
 def learning_a_card(sheet: Sheet, code: Any, case: Case) -> None:
     net = code.net_input(case.weights, case.x)
     new, _ = code.learn_card(case.weights, case.x, case.target, case.threshold, case.rate, CAP)
     sheet.require(net and new.all())
-    s = sheet.ask("s", net, dot(case.weights, case.x))
+    s = sheet.ask("s", net, dot(case.weights, case.x), points=3)
     due = corrections_due(s, case.x, case.target, case)
     ask_weights(sheet, new, after(due, case.weights, case.x, case.target, case))
 
@@ -246,14 +263,11 @@ def decks_of_four_corrections(dice: Dice) -> Fields:
     cases=decks_of_four_corrections,
     rules=[FIRING, CORRECTING, LEARNING],
     slips=[ONCE, BATCH, CARDS_COUNTED, NO_RATE],
-    working=lambda code, case: (
-        LOOK,
-        list(looks(code, case, zip(case.inputs, case.targets, strict=True))),
-    ),
+    working=lambda code, case: (LOOK, list(looks(code, case, cards_of(case)))),
 )
 def epoch(sheet: Sheet, code: Any, case: Case) -> None:
     written, so_far, rows = case.weights, 0, []
-    for card, x, target in zip((1, 2, 3), case.inputs, case.targets.tolist(), strict=True):
+    for card, (x, target) in enumerate(cards_of(case), 1):
         deck = case.inputs[:card], case.targets[:card]
         weights, total = code.run_epoch(case.weights, *deck, case.threshold, case.rate, CAP)
         sheet.require(weights.all() and (weights != case.weights).all())
@@ -283,9 +297,9 @@ def pairs_of_cards(dice: Dice) -> Fields:
 
 def both_runs(code: Any, case: Case) -> tuple[list[str], list[list[Any]]]:
     rows, start = [], case.weights
-    for case.rate in case.rates:
-        case.weights, cards = start, list(zip(case.inputs, case.targets, strict=True))
-        rows += [[case.rate, *row] for row in looks(code, case, cards * 2)]
+    for rate in case.rates:
+        case.weights, case.rate = start, rate
+        rows += [[rate, *row] for row in looks(code, case, cards_of(case) * 2)]
     return ["γ", *LOOK], rows
 
 
@@ -305,7 +319,8 @@ def two_rates(sheet: Sheet, code: Any, case: Case) -> None:
     totals = code.compare_rates(*given, case.rates, CAP, CAP)
     sheet.require(None not in totals and totals[0] != totals[1] and 5 <= sum(totals) <= 7)
     for rate, total in zip(case.rates, totals, strict=True):
-        weights, history = code.train(*given, rate, CAP, CAP)
+        if total or not rows:  # with no corrections, it ends where the first run did
+            weights, history = code.train(*given, rate, CAP, CAP)
         sheet.require(len(history) == 2 and weights.all() and (weights != case.weights).all())
         n = sheet.ask(f"n (γ = {rate})", total, points=1)
         rows.append([rate, n, *ask_weights(sheet, weights, [None, None], f" (γ = {rate})")])
@@ -353,7 +368,7 @@ quiz.idea(
     "The inputs are 0s and 1s, and the neuron is over-excited. What does a correction do?",
     right="It lowers the weights of the inputs that are 1.",
     wrong={
-        "It raises the weights of the inputs that are 1.": "That is for a neuron that is too passive.",
+        "It raises the weights of the inputs that are 1.": "That is for a passive neuron.",
         "It lowers the weights of the inputs that are 0.": "Those inputs added nothing to the sum.",
         "It lowers the weights of all the inputs alike.": "The weight of a zero input stays.",
     },
@@ -365,7 +380,7 @@ quiz.idea(
     "Training succeeds at some rate. What should you expect from a rate 100 times smaller?",
     right="Many more corrections will be needed.",
     wrong={
-        "Far fewer corrections will be needed.": "Smaller steps cover the same distance more slowly.",
+        "Far fewer corrections will be needed.": "Smaller steps cover less ground.",
         "Inseparable cards can now be learnt as well.": "No rate makes cards separable.",
         "The weights will end 100 times smaller.": "The sums still have to reach the threshold.",
     },
@@ -374,7 +389,7 @@ quiz.idea(
 )
 quiz.idea(
     "bias",
-    "The threshold is 0.5, and the card x = (0, 0) has the target 1. What lets the neuron learn it?",
+    "The threshold is 0.5. What lets a neuron learn the card x = (0, 0), T = 1?",
     right="One more input that is always 1.",
     wrong={
         "A much larger learning rate.": "At any rate, the change is multiplied by a zero input.",
@@ -391,7 +406,7 @@ quiz.idea(
     wrong={
         "Four cards are too few to train a neuron on.": "AND has four cards too, and is learnt.",
         "It needs negative weights, and a neuron has none.": "Weights may be negative.",
-        "It needs a smaller rate than a computer can work with.": "No weights suit XOR, at any rate.",
+        "It needs a rate too small for any computer to store.": "No weights at all suit XOR.",
     },
     why="One neuron fires on one side of a straight line. XOR needs more than one layer.",
 )

@@ -13,13 +13,9 @@ from grader.core.assignments import BUILT_IN, KIT, find, installed
 @click.argument("assignment", required=False)
 def catalogues(assignment: str | None) -> None:
     """Bring the .po files up to date: an assignment's, or all the kit's."""
-    from grader.teacher.handout.catalogues import assignment_messages, update
+    from grader.teacher.handout.catalogues import catalogues_of, update
 
-    if assignment:
-        assignment_folder = find(assignment)
-        wanted = {assignment_folder.path: assignment_messages(assignment_folder)}
-    else:
-        wanted = kit_messages()
+    wanted = catalogues_of(find(assignment)) if assignment else kit_messages()
     for folder, messages in wanted.items():
         for path, left in update(folder, messages):
             click.echo(f"{path}: {left} of {len(messages)} left to translate")
@@ -27,7 +23,7 @@ def catalogues(assignment: str | None) -> None:
 
 def kit_messages() -> dict[Path, dict[str, str]]:
     """Everything that the kit says to a student, by the folder that holds its translations."""
-    from grader.teacher.handout.catalogues import assignment_messages, marked_in
+    from grader.teacher.handout.catalogues import catalogues_of, marked_in
 
     package = KIT / "grader"
     helps = {
@@ -39,5 +35,5 @@ def kit_messages() -> dict[Path, dict[str, str]]:
     built_in = [folder for folder in installed().values() if folder.path.parent == BUILT_IN]
     return {
         package / "core": marked_in(sorted(package.rglob("*")), package) | helps,
-        **{folder.path: assignment_messages(folder) for folder in built_in},
+        **{path: found for folder in built_in for path, found in catalogues_of(folder).items()},
     }

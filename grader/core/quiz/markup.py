@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise, product
 
+from grader.core.i18n import _
 from grader.core.quiz.formula import number, worked
 from grader.core.quiz.model import Drawing, HandQuestion, Table
 from grader.core.text import printable
 
 Box = Callable[[int], str]  # the HTML that stands in a blank, from the blank's index
+_RULED = (
+    ' border="1" cellpadding="6" style="border-collapse:collapse;margin:8px 0;text-align:center"'
+)
 
 _NAMED = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
-_RADIUS, _ROW, _COLUMN = 13, 31, 88
+_RADIUS, _ROW, _COLUMN = 12, 27, 68
 
 
 @lru_cache(maxsize=4096)
@@ -32,14 +36,32 @@ def table(content: Table, box: Box = str, attributes: str = "") -> str:
     return f"<table{attributes}><tr>{header}</tr>{rows}</table>"
 
 
+def on_a_site(question: HandQuestion, box: Box) -> str:
+    """The whole question, for a site that shows each alone and with no styles of ours."""
+    request = _("Write a whole number in each box.")
+    paragraphs = (" ".join(question.rules), f"{question.text} {request}")
+    return "".join(
+        [
+            f"<p><strong>{escape(question.title)}</strong></p>",
+            *(f"<p>{escape(text)}</p>" for text in paragraphs if text),
+            *(table(content, box, _RULED) for content in question.tables),
+        ]
+    )
+
+
 def solution(question: HandQuestion, attributes: str = "") -> str:
     """The worked solution. `attributes` are for its table, if it has one."""
-    answers = [blank.answer for blank in question.blanks]
     if question.working:
-        results = ", ".join(f"{blank.label} = {number(blank.answer)}" for blank in question.blanks)
-        return f"{table(question.working, attributes=attributes)}<p>{escape(results)}</p>"
+        return table(question.working, attributes=attributes)
+    answers = [blank.answer for blank in question.blanks]
     lines = (worked(b.label, b.formula, answers, b.answer) for b in question.blanks)
     return f"<p>{'<br>'.join(map(escape, lines))}</p>"
+
+
+def solution_on_a_site(question: HandQuestion) -> str:
+    """A table of working does not say which of its numbers were asked for."""
+    answers = ", ".join(f"{blank.label} = {number(blank.answer)}" for blank in question.blanks)
+    return solution(question, _RULED) + (f"<p>{escape(answers)}</p>" if question.working else "")
 
 
 def differences(question: HandQuestion, entries: list[int | float]) -> str:
@@ -73,7 +95,7 @@ def svg(drawing: Drawing) -> str:
         for at, label in labels
     )
     return (
-        f'<svg viewBox="0 -8 {width} {height + 8}" width="{width}" aria-hidden="true">'
+        f'<svg viewBox="0 -8 {width} {height + 8}" width="{0.8 * width:.0f}" aria-hidden="true">'
         f'<g fill="none" stroke="currentColor"><path d="{"".join(lines)}"/>{"".join(circles)}</g>'
         f'<g fill="currentColor" font-size="12" text-anchor="middle">{"".join(texts)}</g></svg>'
     )
@@ -90,6 +112,6 @@ def _arrow_labels(
     arrows: list[tuple[complex, complex]], labels: tuple[str, ...]
 ) -> Iterator[tuple[complex, str]]:
     """Each above its arrow: near the start if all have one, and otherwise in the middle."""
-    share = 0.32 if len(labels) > 1 else 0.5
+    share = 0.4 if len(labels) > 1 else 0.5
     for (start, end), label in zip(arrows, labels, strict=False):
         yield start + share * (end - start) - 9j, label

@@ -108,6 +108,21 @@ class Test(Struct, frozen=True, kw_only=True):
     titles: dict[str, str]  # by assignment
     variants: list[Variant]
 
+    def pools(self) -> dict[str, list[Question]]:
+        """Each question's different variants, under a name that sorts in the papers' order.
+
+        A site shuffles options itself, so a question on ideas is there once.
+        """
+        pools = {}
+        columns = zip(*(variant.questions for variant in self.variants), strict=True)
+        for place, (first, *others) in enumerate(columns, 1):
+            different = {
+                msgspec.json.encode(q.arguments) if isinstance(q, HandQuestion) else b"": q
+                for q in (first, *others)
+            }
+            pools[f"{place:02} {first.assignment} {first.id}"] = list(different.values())
+        return pools
+
 
 def schema() -> dict[str, Any]:
     parts = msgspec.json.schema(Test)["$defs"]

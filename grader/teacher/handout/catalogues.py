@@ -1,6 +1,7 @@
 """Finding the text to translate, and keeping the .po files in step with it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import polib
@@ -10,8 +11,10 @@ from grader.core.assignments import AssignmentFolder
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import LANGUAGES
+from grader.question import Idea
 from grader.teacher.handout.paragraphs import Translate, translate_lesson, translate_stub
 from grader.teacher.handout.stub import read_stub
+from grader.teacher.quiz.generate import declared
 
 Messages = dict[str, str]  # the English, and where a student meets it
 _READERS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
@@ -50,6 +53,29 @@ def assignment_messages(assignment_folder: AssignmentFolder) -> Messages:
         messages |= {text: f"{step.name}: mistake {id}" for id, text in step.mistakes.items()}
     messages |= marked_in(assignment_folder.path.glob("plots.py"), assignment_folder.path)
     return {message: place for message, place in messages.items() if message}
+
+
+def question_messages(assignment_folder: AssignmentFolder) -> Messages:
+    """All that the quiz says. These give answers away, so they have catalogues of their own."""
+    if not (quiz := declared(assignment_folder)):
+        return {}
+    messages = {quiz.title: "title"}
+    for question in quiz.questions.values():
+        if isinstance(question, Idea):
+            rest = [question.right, question.why, *chain(*question.wrong.items())]
+        else:
+            rest = [question.title, *question.rules, *(slip.message for slip in question.slips)]
+        messages |= dict.fromkeys([question.text, *rest], question.id)
+    messages |= marked_in(assignment_folder.path.glob("questions.py"), assignment_folder.path)
+    return {message: place for message, place in messages.items() if message}
+
+
+def catalogues_of(assignment_folder: AssignmentFolder) -> dict[Path, Messages]:
+    """An assignment's messages, by the folder whose `locale` holds their translations."""
+    wanted = {assignment_folder.path: assignment_messages(assignment_folder)}
+    if questions := question_messages(assignment_folder):
+        wanted[assignment_folder.quiz_translations] = questions
+    return wanted
 
 
 def update(folder: Path, messages: Messages) -> Iterator[tuple[Path, int]]:

@@ -28,7 +28,7 @@ from grader.teacher.authoring.programs import Programs
 _DRAWS = 20_000  # for one suitable case, before the question is given up
 _REDEALS = 20  # for a variant that nobody has yet, before one is shared
 _PRACTICE_SHARE = 8  # one case in so many is for practice, and no test has it
-_IDEA_POINTS = 2
+_IDEA_POINTS = 3
 
 
 def declared(folder: AssignmentFolder) -> Quiz | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grader.core.assignments import AssignmentFolder
 from grader.teacher.authoring.audit import static
+from grader.teacher.authoring.audit.questions import VARIANTS, prove_questions
 from grader.teacher.authoring.audit.trials import seed_faults, surviving_mutants
 from grader.teacher.authoring.bank.cache import cached_bank
 from grader.teacher.authoring.programs import Programs
@@ -22,6 +23,12 @@ def audit(assignment_folder: AssignmentFolder, seeds: int) -> Iterator[Finding]:
     yield Finding("The points, hints, signatures and the stub's examples are in order", faults)
     if faults:
         return
+    if assignment_folder.questions:
+        claim = (
+            f"In {VARIANTS} variants each question has one right answer, its slips differ, "
+            "no two variants are alike, and guessing earns little"
+        )
+        yield Finding(claim, *prove_questions(assignment_folder))
     steps = cached_bank(assignment_folder, 0).contents.steps
     counts = [
         len(steps[name].batches[check.cases].cases)

@@ -12,9 +12,10 @@ from grader.core.errors import InputError
 from grader.teacher.authoring.programs import Programs
 
 _HANDED_OUT_FILES = ("checks.py", "plots.py")
-_PRIVATE_FILES = ("cases.py", "mistakes.py", "reference.py")
+_PRIVATE_FILES = ("cases.py", "mistakes.py", "questions.py", "reference.py")
 _NOT_HANDED_OUT = re.compile(
-    r"(from|import) (\.|(reference|exercises|hypothesis|grader\.(mistake|strategies|teacher))\b)"
+    r"(from|import) (\.|(reference|exercises|hypothesis"
+    r"|grader\.(mistake|question|strategies|teacher))\b)"
 )
 _FROM_A_BUILT_IN = re.compile(r"(from|import) (reference|exercises)\b")
 
