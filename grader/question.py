@@ -31,9 +31,13 @@ Item = TypeVar("Item")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def N_(words: str) -> str:
-    """Mark words in a table for translation. The rest of a question needs no mark."""
-    return words
+class Words(str):
+    """Text in a table or a label that is translated, unlike a symbol."""
+
+
+def N_(words: str) -> Words:
+    """Mark words in a table or a label. The rest of a question needs no mark."""
+    return Words(words)
 
 
 def indexed(letter: str, *indices: int) -> str:

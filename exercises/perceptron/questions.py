@@ -98,8 +98,11 @@ def cards_of(case: Case) -> list[tuple[Any, int]]:
 
 
 def cards_near_the_threshold(dice: Dice) -> Fields:
-    weights, x = dice.numbers(-9, 9, 4), dice.numbers(-6, 6, 4)
-    return dict(weights=weights, x=x, threshold=int(weights @ x) + dice.number(-15, 15))
+    margin = dice.number(-15, 15)
+    while True:
+        weights, x = dice.numbers(-9, 9, 4), dice.numbers(-6, 6, 4)
+        if 0 < (threshold := int(weights @ x) + margin) < 40 and (x != 1).all():
+            return dict(weights=weights, x=x, threshold=threshold)
 
 
 @quiz.by_hand(
@@ -114,7 +117,7 @@ def cards_near_the_threshold(dice: Dice) -> Fields:
 )
 def neuron_output(sheet: Sheet, code: Any, case: Case) -> None:
     net = code.net_input(case.weights, case.x)
-    sheet.require(net and case.threshold > 0 and net < 50 and (case.x != 1).all())
+    sheet.require(net)
     first, *others = (
         sheet.ask(indexed("w", j) + indexed("x", j), w * x, term(w) * x, points=1)
         for j, (w, x) in enumerate(zip(case.weights, case.x, strict=True))
@@ -233,11 +236,11 @@ SMALL_CARDS = [(a, b) for a in range(-3, 4) for b in range(-3, 4) if a and b]
 
 def decks_of_four_corrections(dice: Dice) -> Fields:
     """Each card is picked to need so many corrections from the weights as they are by then."""
-    counts = dice.pick(
-        [(2, 1, 1), (1, 2, 1), (1, 1, 2), (3, 1, 0), (3, 0, 1), (1, 0, 3), (2, 0, 2)]
-    )
+    counts = dice.shuffled(dice.pick([(2, 1, 1), (3, 1, 0), (2, 2, 0)]))
+    if not counts[0]:  # the first row would be a copy of the starting weights
+        counts.reverse()
     while True:
-        start, threshold, rate = dice.numbers(-15, 15, 2), dice.number(1, 12), dice.number(2, 3)
+        start, threshold, rate = dice.numbers(-25, 25, 2), dice.number(1, 30), dice.number(2, 3)
         (w1, w2), deck, cards = start.tolist(), dice.shuffled(SMALL_CARDS), []
         for count in counts:
             while deck:

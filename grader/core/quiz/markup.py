@@ -1,8 +1,8 @@
 """A question's parts as HTML, for paper, for a course's site and for the practice page."""
 
-import re
+import html
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise, product
 
 from grader.core.i18n import _
@@ -15,14 +15,13 @@ _RULED = (
     ' border="1" cellpadding="6" style="border-collapse:collapse;margin:8px 0;text-align:center"'
 )
 
-_NAMED = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 _RADIUS, _ROW, _COLUMN = 12, 27, 68
 
 
-@lru_cache(maxsize=4096)
 def escape(text: str) -> str:
     """Also hides the brackets that Moodle and Canvas would take for the start of a blank."""
-    return re.sub(r'[&<>"{[]', lambda m: _NAMED.get(m[0], f"&#{ord(m[0])};"), printable(text))
+    safe = text if text.isprintable() else printable(text)
+    return html.escape(safe, quote=False).replace("{", "&#123;").replace("[", "&#91;")
 
 
 def table(content: Table, box: Box = str, attributes: str = "") -> str:

@@ -22,7 +22,7 @@ from grader.core.assignments import AssignmentFolder
 from grader.core.errors import InputError
 from grader.core.quiz import model
 from grader.core.quiz.formula import evaluate, number
-from grader.question import ByHand, Dice, Grid, Idea, Quiz, Sheet, Slip, Term, Unsuitable
+from grader.question import ByHand, Dice, Grid, Idea, Quiz, Sheet, Slip, Term, Unsuitable, Words
 from grader.teacher.authoring.programs import Programs
 
 _DRAWS = 20_000  # for one suitable case, before the question is given up
@@ -184,6 +184,9 @@ class Dealer:
             working=self._table(question, working(self._reference, case())) if working else None,
         )
 
+    def _label(self, text: str) -> str:
+        return str(self._translate(text)) if isinstance(text, Words) else text
+
     def _worded(self, question: ByHand, fields: dict[str, str]) -> str:
         try:
             return self._translate(question.text).format_map(fields)
@@ -208,7 +211,7 @@ class Dealer:
             if formula is not None and abs((got := evaluate(formula, values)) - value) > 1e-9:
                 cause = f"the formula of {label} gives {got:g} where the reference gives {value:g}"
                 raise self._fault(question, cause)
-            blanks.append(model.Blank(self._translate(label), round(value), points, formula))
+            blanks.append(model.Blank(self._label(label), round(value), points, formula))
         return blanks
 
     def _tables(self, question: ByHand, sheet: Sheet) -> list[model.Table]:
@@ -217,15 +220,13 @@ class Dealer:
         if len(set(placed)) < len(placed):
             raise self._fault(question, "a blank stands in two cells")
         if rest := [index for index in range(len(sheet.asked)) if index not in placed]:
-            tables.append(
-                model.Table([self._translate(sheet.asked[i][0]) for i in rest], [[*rest]])
-            )
+            tables.append(model.Table([self._label(sheet.asked[i][0]) for i in rest], [[*rest]]))
         return tables
 
     def _table(self, question: ByHand, grid: Grid) -> model.Table:
         def cell(item: Any) -> str | int:
             if not isinstance(item, Term):
-                return self._translate(item) if isinstance(item, str) else _shown(plain(item))
+                return self._label(item) if isinstance(item, str) else _shown(plain(item))
             match item.formula:
                 case ["blank", int(index)]:
                     return index

@@ -113,7 +113,7 @@ def _by_hand(question: HandQuestion) -> str:
         f"<p>{markup.escape(f'{markup.differences(question, slip.entries)}: {slip.message}')}</p>"
         for slip in question.slips
     )
-    heading = f"<p><strong>{markup.escape(_('Likely wrong answers'))}</strong></p>"
+    heading = "<p><strong>{}</strong></p>".format(markup.escape(_("Likely wrong answers")))
     solution = markup.solution_on_a_site(question) + (slips and heading + slips)
     body = markup.on_a_site(question, lambda index: f"[b{index + 1}]")
     return _content(body, "".join(responses), "".join(conditions), {"general": solution})

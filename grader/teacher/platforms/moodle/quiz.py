@@ -1,5 +1,6 @@
 """A quiz as Moodle XML: a category for each question, with its variants in cloze form."""
 
+from functools import cache
 from xml.sax.saxutils import escape as xml_text
 
 from grader.core.i18n import _
@@ -49,14 +50,15 @@ def _by_hand(question: HandQuestion) -> tuple[str, str]:
 
 def _numerical(blank: Blank, known: list[KnownEntry]) -> str:
     """The first alternative that matches wins."""
-    alternatives = [f"={blank.answer}:0#{_in_field(_('Right.'))}"]
+    alternatives = [(f"={blank.answer}:0", _("Right."))]
     for entry in known:
-        feedback = f" {_('Or:')} ".join(slip.message for slip in entry.slips)
+        feedback = (" " + _("Or:") + " ").join(slip.message for slip in entry.slips)
         if entry.credit:
             feedback += " " + _("This number follows from that slip, so it earns half.")
-        alternatives.append(f"%{entry.credit * 100:.0f}%{entry.value}:0#{_in_field(feedback)}")
-    alternatives.append(f"*#{_in_field(_('Not right. Work this number out again.'))}")
-    return f"{{{blank.points}:NUMERICAL:{'~'.join(alternatives)}}}"
+        alternatives.append((f"%{entry.credit * 100:.0f}%{entry.value:.10g}:0", feedback))
+    alternatives.append(("*", _("Not right. Work this number out again.")))
+    listed = "~".join(f"{match}#{_in_field(feedback)}" for match, feedback in alternatives)
+    return f"{{{blank.points}:NUMERICAL:{listed}}}"
 
 
 def _idea(question: IdeaQuestion) -> tuple[str, str]:
@@ -71,6 +73,7 @@ def _idea(question: IdeaQuestion) -> tuple[str, str]:
     )
 
 
+@cache
 def _in_field(text: str) -> str:
     """Moodle decodes a field's entities once, and shows what is left as HTML."""
     html = markup.escape(" ".join(text.split())).translate(_AS_ENTITIES)
