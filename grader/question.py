@@ -4,7 +4,6 @@ import math
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -25,6 +24,7 @@ __all__ = [
     "largest",
     "names",
     "term",
+    "total",
 ]
 
 Item = TypeVar("Item")
@@ -111,8 +111,13 @@ def term(value: Any) -> Term:
     return value if isinstance(value, Term) else Term(float(value))
 
 
+def total(values: Iterable[Any]) -> Term:
+    first, *others = map(term, values)
+    return sum(others, first)
+
+
 def dot(left: Iterable[Any], right: Iterable[Any]) -> Term:
-    return reduce(Term.__add__, [term(a) * b for a, b in zip(left, right, strict=True)])
+    return total(term(a) * b for a, b in zip(left, right, strict=True))
 
 
 def largest(*values: Any) -> Term:

@@ -21,6 +21,7 @@ from grader.question import (
     largest,
     names,
     term,
+    total,
 )
 
 Fields = dict[str, Any]
@@ -28,8 +29,8 @@ Fields = dict[str, Any]
 quiz = Quiz("The perceptron")
 CAP = 20  # never reached in a variant, so the page need not mention it
 
-FIRING = "The sum is s = w₁x₁ + w₂x₂ + … The output is out = 1 if s ≥ p, and otherwise out = 0."
-CORRECTING = "One correction turns each weight wⱼ into wⱼ + γ·(T − out)·xⱼ, where T is the target."
+FIRING = "The sum is s = w₁x₁ + w₂x₂ + … With the threshold p, out = 1 if s ≥ p, and otherwise 0."
+CORRECTING = "A correction turns each wⱼ into wⱼ + γ·(T − out)·xⱼ, with the target T and rate γ."
 LEARNING = "To learn a card, correct the weights again and again until out = T for that card."
 
 LAST_DROPPED = Slip("net_input", "last-input-dropped", "The last input was left out of the sum.")
@@ -118,11 +119,11 @@ def cards_near_the_threshold(dice: Dice) -> Fields:
 def neuron_output(sheet: Sheet, code: Any, case: Case) -> None:
     net = code.net_input(case.weights, case.x)
     sheet.require(net)
-    first, *others = (
+    products = total(
         sheet.ask(indexed("w", j) + indexed("x", j), w * x, term(w) * x, points=1)
         for j, (w, x) in enumerate(zip(case.weights, case.x, strict=True))
     )
-    s = sheet.ask("s", net, sum(others, first), points=3)
+    s = sheet.ask("s", net, products, points=3)
     out = code.predict(case.weights, case.x, case.threshold)
     sheet.ask("out", out, s >= case.threshold, points=1)
 
@@ -166,8 +167,7 @@ def four_cases(sheet: Sheet, code: Any, case: Case) -> None:
         net = code.net_input(weights, x)
         out = code.activate(net, case.threshold)
         ones = [j for j, signal in enumerate(x.tolist()) if signal]
-        first, *others = (term(written[j]) for j in ones)
-        s = sheet.ask(f"s ({card})", net, sum(others, first), points=3)
+        s = sheet.ask(f"s ({card})", net, total(written[j] for j in ones), points=3)
         due = target - (s >= case.threshold)
         error = sheet.ask(f"T − out ({card})", code.correction(target, out), due, points=1)
         weights = code.update_weights(weights, x, target, out, case.rate)
@@ -272,13 +272,13 @@ def epoch(sheet: Sheet, code: Any, case: Case) -> None:
     written, so_far, rows = case.weights, 0, []
     for card, (x, target) in enumerate(cards_of(case), 1):
         deck = case.inputs[:card], case.targets[:card]
-        weights, total = code.run_epoch(case.weights, *deck, case.threshold, case.rate, CAP)
+        weights, count = code.run_epoch(case.weights, *deck, case.threshold, case.rate, CAP)
         sheet.require(weights.all() and (weights != case.weights).all())
         due = corrections_due(dot(written, x), x, target, case)
-        n = sheet.ask(f"n ({card})", total - so_far, due, points=1)
+        n = sheet.ask(f"n ({card})", count - so_far, due, points=1)
         written = ask_weights(sheet, weights, after(n, written, x, target, case), f" ({card})")
         rows.append([card, x, target, n, *written])
-        so_far = total
+        so_far = count
     sheet.table([N_("Card"), "x", "T", "n", "w₁", "w₂"], *rows)
 
 
@@ -319,14 +319,17 @@ def both_runs(code: Any, case: Case) -> tuple[list[str], list[list[Any]]]:
 )
 def two_rates(sheet: Sheet, code: Any, case: Case) -> None:
     given, rows = (case.weights, case.inputs, case.targets, case.threshold), []
+    ends: set[tuple[float, ...]] = set()
     totals = code.compare_rates(*given, case.rates, CAP, CAP)
     sheet.require(None not in totals and totals[0] != totals[1] and 5 <= sum(totals) <= 7)
-    for rate, total in zip(case.rates, totals, strict=True):
-        if total or not rows:  # with no corrections, it ends where the first run did
+    for rate, count in zip(case.rates, totals, strict=True):
+        if count or not ends:  # with no corrections, it ends where the first run did
             weights, history = code.train(*given, rate, CAP, CAP)
         sheet.require(len(history) == 2 and weights.all() and (weights != case.weights).all())
-        n = sheet.ask(f"n (γ = {rate})", total, points=1)
+        ends.add(tuple(weights))
+        n = sheet.ask(f"n (γ = {rate})", count, points=1)
         rows.append([rate, n, *ask_weights(sheet, weights, [None, None], f" (γ = {rate})")])
+    sheet.require(len(ends) == 2)
     sheet.table([N_("Card"), "x", "T"], *zip((1, 2), case.inputs, case.targets, strict=True))
     sheet.table(["γ", "n", "w₁", "w₂"], *rows)
 
@@ -373,7 +376,7 @@ quiz.idea(
     wrong={
         "It raises the weights of the inputs that are 1.": "That is for a passive neuron.",
         "It lowers the weights of the inputs that are 0.": "Those inputs added nothing to the sum.",
-        "It lowers the weights of all the inputs alike.": "The weight of a zero input stays.",
+        "It raises the weights of the inputs that are 0.": "The weight of a zero input stays.",
     },
     why="The neuron fired when it should not have, so the weights that made up the sum go down.",
     step="update_weights",

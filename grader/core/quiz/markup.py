@@ -80,7 +80,8 @@ def svg(drawing: Drawing) -> str:
         ]
         for across, column in enumerate(drawing.columns)
     ]
-    lines, labels = [], []
+    lines: list[str] = []
+    labels: list[tuple[complex, str]] = []
     for gap, (senders, receivers) in enumerate(pairwise(centres)):
         arrows = list(product(senders, receivers))
         lines += [_arrow(start, end) for start, end in arrows]

@@ -66,7 +66,7 @@ class QuizFolder:
         now = {variant.id: variant for variant in test.variants}
         if not self.earlier or all(now.get(old.id) == old for old in self.earlier.variants):
             return
-        kept = next(p for n in count(1) if not (p := self.path / "earlier" / str(n)).exists())
+        kept = next(p for n in count(1) if not (p := self.path / "replaced" / str(n)).exists())
         kept.mkdir(parents=True)
         for name in reversed(_FILES):  # the record last, since it marks the others as ours
             if (self.path / name).exists():

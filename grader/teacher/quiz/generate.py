@@ -5,7 +5,7 @@ For practice, call `practice(folder, language, count)`. Its variants never turn 
 
 import hashlib
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
@@ -22,7 +22,19 @@ from grader.core.assignments import AssignmentFolder
 from grader.core.errors import InputError
 from grader.core.quiz import model
 from grader.core.quiz.formula import evaluate, number
-from grader.question import ByHand, Dice, Grid, Idea, Quiz, Sheet, Slip, Term, Unsuitable, Words
+from grader.question import (
+    ByHand,
+    Dice,
+    Drawing,
+    Grid,
+    Idea,
+    Quiz,
+    Sheet,
+    Slip,
+    Term,
+    Unsuitable,
+    Words,
+)
 from grader.teacher.authoring.programs import Programs
 
 _DRAWS = 20_000  # for one suitable case, before the question is given up
@@ -41,7 +53,7 @@ def declared(folder: AssignmentFolder) -> Quiz | None:
 
 
 def practice(folder: AssignmentFolder, language: str, count: int) -> list[list[model.HandQuestion]]:
-    """`count` variants of each question by hand that the folder's course keeps.
+    """Up to `count` variants of each question by hand that the folder's course keeps.
 
     The list is empty if the assignment has no questions. `i18n` is left speaking `language`,
     with the assignment's own translations.
@@ -50,7 +62,8 @@ def practice(folder: AssignmentFolder, language: str, count: int) -> list[list[m
         return []
     dealer, ids = Dealer(folder, language), [str(index) for index in range(count)]
     by_hand = [question for question in dealer.questions if isinstance(question, ByHand)]
-    return [dealer.by_hand(question, 0, ids, for_practice=True) for question in by_hand]
+    dealt = (dealer.by_hand(question, 0, ids, for_practice=True) for question in by_hand)
+    return [list({identity(one.arguments): one for one in pool}.values()) for pool in dealt]
 
 
 class Dealer:
@@ -177,7 +190,7 @@ class Dealer:
             title=self._translate(question.title),
             rules=list(map(self._translate, question.rules)),
             text=self._worded(question, fields),
-            drawing=drawing and model.Drawing(_tuples(drawing.columns), _tuples(drawing.arrows)),
+            drawing=_frozen(drawing) if drawing else None,
             tables=self._tables(question, sheet),
             blanks=blanks,
             slips=[model.Slip(s.id, self._translate(s.message), run) for s, run in runs.items()],
@@ -313,5 +326,5 @@ def _shown(value: Plain) -> str:
     return number(value) if isinstance(value, int | float) else str(value)
 
 
-def _tuples(rows: Collection[Sequence[str]]) -> tuple[tuple[str, ...], ...]:
-    return tuple(map(tuple, rows))
+def _frozen(drawing: Drawing) -> model.Drawing:
+    return model.Drawing(tuple(map(tuple, drawing.columns)), tuple(map(tuple, drawing.arrows)))

@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
     @property
     def points(self) -> int:
-        return sum(question.points for __, question in (*self.by_hand, *self.ideas))
+        return sum(q.points for __, q in self.by_hand) + sum(q.points for __, q in self.ideas)
 
 
 def papers(test: Test) -> str:

@@ -9,7 +9,7 @@ from grader.core.errors import InputError
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.intake.enrol import read_gradebook
 from grader.teacher.classroom.intake.roster import Ids
-from grader.teacher.platforms.canvas.gradebook import _POINTS_POSSIBLE, _TEST_STUDENT
+from grader.teacher.platforms.common.gradebook import Person
 from grader.teacher.platforms.common.spreadsheet import Cell, Table, bad_cell, read_table
 from grader.teacher.platforms.moodle.worksheet import _GROUP, _NAME, IDENTIFIER
 
@@ -17,6 +17,7 @@ from grader.teacher.platforms.moodle.worksheet import _GROUP, _NAME, IDENTIFIER
 _FULL_NAME = f"{_NAME}|name|student|студент|піб|фио"
 _SURNAME, _FIRST_NAME = "last ?name|surname|прізвище|фамилия", "first ?name|ім.я|имя"
 _IDS = ("id|sid|student id", "id number|индивидуальный номер", ".*(e-?mail|пошт|почт).*")
+_NOT_PEOPLE = ({"points", "possible"}, {"test", "student"})  # rows of Canvas's gradebook
 
 
 class Candidate(NamedTuple):
@@ -39,7 +40,7 @@ def read_students(path: Path) -> list[Candidate]:
 
 def _in_results(folder: ResultsFolder) -> list[Candidate]:
     """A team hands in together, but each of its members sits the test."""
-    ledger, people = folder.read_ledger(), {}
+    ledger, people = folder.read_ledger(), dict[str, Person]()
     for kept in ledger.gradebooks if any(student.members for student in ledger.roster) else ():
         content = folder.store.get(kept.digest)
         people |= read_gradebook(Path(kept.name), column=kept.title, content=content).by_number
@@ -59,10 +60,11 @@ def _in_table(path: Path) -> Iterator[Candidate]:
     table = read_table(path, f"{IDENTIFIER}|{_FULL_NAME}|{_SURNAME}", expected)
     participant, group = table.column(IDENTIFIER), table.column(f"{_GROUP}|section")
     name_columns, id_columns = _name_columns(table), list(map(table.column, _IDS))
+    is_canvas = table.column("section") is not None
     ids, places = Ids([]), dict[str, str]()
     for row in table.rows:
         name = " ".join(filter(None, map(row.text, name_columns))) or row.text(participant)
-        if name.lower() == _POINTS_POSSIBLE or name in _TEST_STUDENT:
+        if is_canvas and set(re.findall(r"\w+", name.lower())) in _NOT_PEOPLE:
             continue
         # As in a results folder: "Participant 731" is 731, and so is a spreadsheet's 731.0.
         given = [re.sub(r"^\D+(?=\d+$)", "", row.text(participant)), *map(row.text, id_columns)]

@@ -72,8 +72,9 @@ def _variant_faults(question: ByHand, variants: Sequence[HandQuestion]) -> Itera
 
 
 def _is_shown(argument: str, variant: HandQuestion) -> bool:
-    cells = [cell for t in variant.tables for row in (t.header, *t.rows) for cell in row]
-    page = " ".join([variant.text, *(cell for cell in cells if isinstance(cell, str))])
+    cells = [cell for table in variant.tables for row in table.rows for cell in row]
+    titles = [title for table in variant.tables for title in table.header]
+    page = " ".join([variant.text, *titles, *(cell for cell in cells if isinstance(cell, str))])
     shown = Counter(re.findall(r"−?[0-9]+(?:\.[0-9]+)?", page))
     return Counter(map(number, _numbers(variant.arguments[argument]))) <= shown
 

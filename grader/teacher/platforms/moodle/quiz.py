@@ -1,5 +1,6 @@
 """A quiz as Moodle XML: a category for each question, with its variants in cloze form."""
 
+import re
 from functools import cache
 from xml.sax.saxutils import escape as xml_text
 
@@ -8,8 +9,8 @@ from grader.core.quiz import markup
 from grader.core.quiz.marking import KnownEntry, known_entries
 from grader.core.quiz.model import Blank, HandQuestion, IdeaQuestion, Question, Test
 
-# Inside a field these would end it, split it, or mark an option as right.
-_AS_ENTITIES = str.maketrans({sign: f"&#{ord(sign)};" for sign in "~\\=%"})
+# In a field, these would split it, escape its end, or say what an option is worth.
+_ACTIVE = re.compile(r"[~\\]|^[=%]")
 
 
 def question_bank(test: Test) -> bytes:
@@ -76,7 +77,7 @@ def _idea(question: IdeaQuestion) -> tuple[str, str]:
 @cache
 def _in_field(text: str) -> str:
     """Moodle decodes a field's entities once, and shows what is left as HTML."""
-    html = markup.escape(" ".join(text.split())).translate(_AS_ENTITIES)
+    html = _ACTIVE.sub(lambda sign: f"&#{ord(sign[0])};", markup.escape(" ".join(text.split())))
     return html.replace("&", "&amp;").replace("#", r"\#").replace("}", r"\}")
 
 
