@@ -130,6 +130,7 @@ class Candidate(Struct, array_like=True, frozen=True):
     edit: Edit
     distance: int  # from what the student wrote; 0 is the nearest
     line: SourceLine
+    helper: SourceLine | None = None  # a function whose fault the edit may only be making up for
 
 
 class Change(Struct, frozen=True):
@@ -174,6 +175,10 @@ class Outline(Struct):
 
     def place_of(self, name: str) -> SourceLine | None:
         return self.functions[name].place if name in self.functions else None
+
+    def is_inside(self, name: str, line: SourceLine) -> bool:
+        function = self.functions.get(name)
+        return bool(function and function.place <= line <= (function.place[0], function.last_line))
 
 
 # The requests that a worker answers, besides Calls.

@@ -1,6 +1,7 @@
 """The surroundings that a submission sees: no keyboard, no waiting, the same random numbers."""
 
 import builtins
+import dis
 import io
 import math
 import os
@@ -9,7 +10,9 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from typing import Any, NoReturn
+from functools import cache
+from types import CodeType
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +22,7 @@ from grader.core.execution.runtime import displays
 from grader.core.execution.runtime.failures import InputAsked, error_text, place_of
 from grader.core.execution.source.guards import OR_NOTHING, SHOWING_FAILED, file_number
 
-_print = print
+_print, _seed, _seed_numpy = print, random.seed, np.random.seed
 
 
 class _Output(io.RawIOBase):
@@ -84,9 +87,12 @@ class Console:
         # NumPy 2.4 refuses `float(array)`. Older ones must too, or a grade would depend on them.
         warnings.filterwarnings("error", "Conversion of an array with ndim > 0")
         vars(warnings)["showwarning"] = self._warn
-        random.seed(0)
-        np.random.seed(0)
         vars(np.random.bit_generator)["randbits"] = random.getrandbits  # seeds `default_rng()`
+        self.reseed()
+
+    def reseed(self) -> None:
+        _seed(0)
+        _seed_numpy(0)
 
     def start_output(self, *, keep: bool) -> None:
         self._output.text, self._output.room = b"", limits.PRINTED_BYTES if keep else 0
@@ -140,8 +146,17 @@ def _filled_with_nans(allocate: Callable[..., Any]) -> Callable[..., Any]:
     return allocate_nans
 
 
-def _ask(prompt: object = "") -> NoReturn:
-    raise InputAsked
+def _ask(prompt: object = "") -> None:
+    """A pause for Enter is over at once. A question whose answer is used cannot be answered."""
+    caller = sys._getframe(1)
+    if not _drops_result(caller.f_code, caller.f_lasti):
+        raise InputAsked
+
+
+@cache
+def _drops_result(code: CodeType, call_offset: int) -> bool:
+    following = (step for step in dis.get_instructions(code) if step.offset > call_offset)
+    return next(following).opname == "POP_TOP"
 
 
 def _ignore(*args: object) -> None:
