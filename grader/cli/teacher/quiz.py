@@ -1,3 +1,4 @@
+import gc
 import json
 import textwrap
 from pathlib import Path
@@ -69,6 +70,7 @@ def quiz(
 
     if variants and students:
         raise click.UsageError("Give --variants or --students, not both.")
+    gc.disable()  # nearly all that is made stays until the end, so searching it is wasted time
     folder = QuizFolder(out)
     i18n.use(lang or (folder.earlier.language if folder.earlier else i18n.system_language()))
     numbered = (Candidate(str(index + 1)) for index in range(variants or _VARIANTS))

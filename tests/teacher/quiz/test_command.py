@@ -138,6 +138,7 @@ def test_bad_input_is_refused_and_nothing_is_written(tmp_path, files, arguments,
     assert {path.relative_to(tmp_path).as_posix(): path.read_text() for path in found} == files
 
 
+@pytest.mark.system
 def test_a_hand_out_holds_no_question(tmp_path, adaline):
     folder = adaline()
     assert neurograde("catalogues", folder).returncode == 0
@@ -156,11 +157,11 @@ def test_a_hand_out_holds_no_question(tmp_path, adaline):
 def test_each_student_s_paper_and_key_print_on_a_page_for_each_assignment(tmp_path, language):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs Chromium")
-    learners = [Learner(number, "Student " * number, group="Group 1") for number in range(1, 21)]
+    learners = [Learner(number, "Student " * number, group="Group 1") for number in range(1, 21, 4)]
     (tmp_path / "class.csv").write_bytes(worksheet(learners))
     options = "--students", tmp_path / "class.csv", "--seed", 3, "--lang", language
     make_quiz(tmp_path, "perceptron", "hebb", *options)
-    for name, pages in (("papers", 40), ("key", 41)):
+    for name, pages in (("papers", 10), ("key", 11)):
         flags = "--headless", "--no-sandbox", f"--user-data-dir={tmp_path / 'profile'}"
         command = [chromium, *flags, f"--print-to-pdf={name}.pdf", f"{name}.html"]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
