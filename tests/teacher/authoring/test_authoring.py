@@ -45,7 +45,7 @@ def test_a_copy_of_a_built_in_has_everything_and_imports_nothing_of_the_original
     for file in ("cases.py", "mistakes.py"):
         assert copy.load(copy.path / file).right.__file__ == str(copy.reference)
     assert "`lab.py`" in (copy.path / "lesson.md").read_text(encoding="utf-8")
-    assert neurograde("catalogues", copy.path).stdout.count(": 0 of") == 2
+    assert neurograde("catalogues", copy.path).stdout.count(": 0 of") == 4
 
 
 def test_a_copy_is_graded_by_its_own_reference(fresh, tmp_path):
