@@ -11,10 +11,10 @@ from grader.teacher.classroom.intake.enrol import read_gradebook
 from grader.teacher.classroom.intake.roster import Ids
 from grader.teacher.platforms.common.gradebook import Person
 from grader.teacher.platforms.common.spreadsheet import Cell, Table, bad_cell, read_table
-from grader.teacher.platforms.moodle.worksheet import _GROUP, _NAME, IDENTIFIER
+from grader.teacher.platforms.moodle.worksheet import GROUP, IDENTIFIER, NAME
 
 # Titles of columns. An id comes from the first of `_IDS` that the student has.
-_FULL_NAME = f"{_NAME}|name|student|студент|піб|фио"
+_FULL_NAME = f"{NAME}|name|student|студент|піб|фио"
 _SURNAME, _FIRST_NAME = "last ?name|surname|прізвище|фамилия", "first ?name|ім.я|имя"
 _IDS = ("id|sid|student id", "id number|индивидуальный номер", ".*(e-?mail|пошт|почт).*")
 _NOT_PEOPLE = ({"points", "possible"}, {"test", "student"})  # rows of Canvas's gradebook
@@ -58,7 +58,7 @@ def _in_table(path: Path) -> Iterator[Candidate]:
     """Only the people are read, so any assignment's gradebook will do, or a plain list."""
     expected = 'a column "Student", "Identifier", "Name" or "Last name", and one more'
     table = read_table(path, f"{IDENTIFIER}|{_FULL_NAME}|{_SURNAME}", expected)
-    participant, group = table.column(IDENTIFIER), table.column(f"{_GROUP}|section")
+    participant, group = table.column(IDENTIFIER), table.column(f"{GROUP}|section")
     name_columns, id_columns = _name_columns(table), list(map(table.column, _IDS))
     is_canvas = table.column("section") is not None
     ids, places = Ids([]), dict[str, str]()

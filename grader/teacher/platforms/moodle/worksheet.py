@@ -22,9 +22,9 @@ from grader.teacher.platforms.moodle.download import in_file_names
 
 # Titles in English, Ukrainian and Russian. Their wording shifts between versions.
 IDENTIFIER = "identifier|ідентифікатор|идентификатор"
-_NAME = "full name|повн. (назва|ім.я)|полное имя"
+NAME = "full name|повн. (назва|ім.я)|полное имя"
 _STATUS = "status|статус|стан"
-_GROUP = "groups?|груп[аи]|групп[аы]"
+GROUP = "groups?|груп[аи]|групп[аы]"
 _GRADE = "grade|оцінка|оценка|балл?"
 _MAXIMUM = "(maximum|максимальн).*"
 _SCALE = "scale|шкала"
@@ -135,7 +135,7 @@ def _people(table: Table) -> list[Person]:
     identifier = table.required(IDENTIFIER, "Identifier")
     maximum = table.required(_MAXIMUM, "Maximum grade")
     name, status, group, grade, changeable, submitted, *aliases = map(
-        table.column, (_NAME, _STATUS, _GROUP, _GRADE, _CHANGEABLE, _SUBMITTED_AT, *_ALIASES)
+        table.column, (NAME, _STATUS, GROUP, _GRADE, _CHANGEABLE, _SUBMITTED_AT, *_ALIASES)
     )
     return [
         Person(
