@@ -11,7 +11,7 @@ from matplotlib.patches import Circle
 from numpy.typing import NDArray
 
 from grader.assignment import Code
-from grader.plotting import Plot, Translate
+from grader.plotting import Plot, Translate, set_height
 
 Array = NDArray[np.float64]
 
@@ -36,9 +36,9 @@ def draw_growth(figure: Figure, code: Any, _: Translate) -> None:
         weights.append(last_of(layers, 3))
         outputs.append([last_of(code.forward(layers, x, S_CURVE), 1)[0] for x in PATTERNS])
 
-    figure.set_size_inches(8.4, 3.9)
-    figure.suptitle(_("The signal Hebb rule on a neuron with outputs from 0 to 1"))
-    left, right = figure.subplots(1, 2)
+    narrow = set_height(figure, 3.9, 5.8)
+    figure.suptitle(_("The signal Hebb rule on a neuron with outputs from 0 to 1"), wrap=True)
+    left, right = figure.subplots(*(2, 1) if narrow else (1, 2))
     draw_curves(left, np.array(weights), ["$w_1$", "$w_2$", "$w_3$"], STYLES)
     left.set(title=_("Weights"), xlabel=_("Epoch"))
     names = [_("Pattern {x}").format(x=tuple(x)) for x in PATTERNS.astype(int).tolist()]
@@ -62,9 +62,9 @@ def draw_oja(figure: Figure, code: Any, _: Translate) -> None:
                 break
         return np.array(path)
 
-    figure.set_size_inches(8.4, 4.6)
-    figure.suptitle(_("A linear neuron: the signal Hebb rule and Oja's rule"))
-    plane, lengths = figure.subplots(1, 2)
+    narrow = set_height(figure, 4.6, 7.2)
+    figure.suptitle(_("A linear neuron: the signal Hebb rule and Oja's rule"), wrap=True)
+    plane, lengths = figure.subplots(*(2, 1) if narrow else (1, 2))
     plane.scatter(*patterns.T, s=8, color=GREY, label=_("Patterns"))
     plane.add_patch(Circle((0, 0), 1, fill=False, color=INK, linestyle=":"))
     lengths.axhline(1, color=INK, linestyle=":", label=_("Length 1"))
@@ -83,13 +83,13 @@ def draw_oja(figure: Figure, code: Any, _: Translate) -> None:
     lengths.set(title=_("Length of the weight vector"), xlabel=_("Patterns shown"), yscale="log")
     lengths.yaxis.set_major_formatter("{x:g}")
     lengths.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    figure.legend(loc="outside lower center", ncols=1 if narrow else 4, frameon=False)
 
 
 def draw_synapse(figure: Figure, code: Any, _: Translate) -> None:
-    figure.set_size_inches(8.4, 3.6)
+    narrow = set_height(figure, 3.6, 2.2)
     axes = figure.subplots()
-    axes.set(xlim=(-3, 7), ylim=(-2.3, 1.9), aspect="equal")
+    axes.set(xlim=(-1.9, 6.1) if narrow else (-3, 7), ylim=(-2.3, 1.9), aspect="equal")
     axes.set_axis_off()
 
     def label(x: float, y: float, text: str, size: int = 11, colour: str = INK) -> None:
@@ -102,8 +102,8 @@ def draw_synapse(figure: Figure, code: Any, _: Translate) -> None:
             "arrowstyle": "-|>",
             "color": RED if chosen else GREY,
             "linewidth": 3 if chosen else 1,
-            "shrinkA": 26,
-            "shrinkB": 26,
+            "shrinkA": 15 if narrow else 26,
+            "shrinkB": 15 if narrow else 26,
         }
         axes.annotate("", (4, end), (0, start), arrowprops=style)
     for x, heights, name in ((0, senders, "$x_i$"), (4, receivers, "$y_j$")):
@@ -112,8 +112,9 @@ def draw_synapse(figure: Figure, code: Any, _: Translate) -> None:
         for y in heights[1:]:
             axes.add_patch(Circle((x, y), 0.42, facecolor="white", edgecolor=GREY))
     label(2, 1.3, "$w_{ij}$", size=15, colour=RED)
-    axes.text(-0.6, senders[0], "pre[i]", ha="right", va="center", family="monospace", size=12)
-    axes.text(4.6, receivers[0], "post[j]", va="center", family="monospace", size=12)
+    font: dict[str, Any] = {"va": "center", "family": "monospace", "size": 9 if narrow else 12}
+    axes.text(-0.6, senders[0], "pre[i]", ha="right", **font)
+    axes.text(4.6, receivers[0], "post[j]", **font)
     label(0, -2, _("Sending layer"))
     label(4, -2, _("Receiving layer"))
 

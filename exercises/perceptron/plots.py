@@ -1,5 +1,6 @@
 """Figures of the perceptron. All learning is done by the functions in `code`."""
 
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.patches import Circle, FancyBboxPatch, Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from grader.plotting import Plot, Translate
+from grader.plotting import Plot, Translate, set_height
 
 Array = NDArray[np.float64]
 Targets = NDArray[np.int64]
@@ -45,9 +46,9 @@ def draw_boundary(figure: Figure, code: Any, _: Translate) -> None:
     inputs = code.add_bias(points)
     weights = np.array([-0.25, 0.25, 0.625])
 
-    figure.set_size_inches(8.4, 7.5)
-    figure.suptitle(_("The decision boundary, epoch by epoch"))
-    panels = figure.subplots(2, 3, sharex=True, sharey=True).ravel()
+    narrow = set_height(figure, 7.5, 7.6)
+    figure.suptitle(_("The decision boundary, epoch by epoch"), wrap=True)
+    panels = figure.subplots(*(3, 2) if narrow else (2, 3), sharex=True, sharey=True).ravel()
     draw_plane(panels[0], points, targets, weights)
     panels[0].set_title(_("Before training"), fontsize=10)
     for epoch, axes in enumerate(panels[1:], start=1):
@@ -60,17 +61,17 @@ def draw_boundary(figure: Figure, code: Any, _: Translate) -> None:
         axes.set_title(title, fontsize=10)
     for axes in panels:
         axes.label_outer()
-    add_plane_legend(figure, _)
+    add_plane_legend(figure, _, 2 if narrow else 3)
 
 
 def draw_rates(figure: Figure, code: Any, _: Translate) -> None:
     start = np.array([1 / 64, 2 / 64])
     max_epochs = 8
 
-    figure.set_size_inches(8.4, 3.6)
-    figure.suptitle(_("Learning AND at four rates, with no bias"))
+    narrow = set_height(figure, 3.6, 5.2)
+    figure.suptitle(_("Learning AND at four rates, with no bias"), wrap=True)
     figure.supxlabel(_("Epoch"), fontsize=10)
-    panels = figure.subplots(1, 4, sharey=True)
+    panels = figure.subplots(*(2, 2) if narrow else (1, 4), sharey=True).ravel()
     highest = 1
     for axes, divisor in zip(panels, (1024, 128, 8, 1), strict=True):
         history = code.train(
@@ -78,13 +79,14 @@ def draw_rates(figure: Figure, code: Any, _: Translate) -> None:
         )[1]
         highest = max([highest, *history])
         rate = f"1/{divisor}" if divisor > 1 else "1"
-        axes.set_title(f"γ = {rate}\n{verdict(history, _)}", fontsize=10)
+        result = verdict(history, _).replace(", ", ",\n" if narrow else ", ")
+        axes.set_title(f"γ = {rate}\n{result}", fontsize=10)
         draw_history(axes, history, max_epochs)
     # Linear up to 1 and logarithmic above, so that 0 and hundreds share an axis.
     panels[0].set_yscale("symlog", linthresh=1, linscale=0.5)
     panels[0].set_yticks([0, 1, 10, 100], labels=["0", "1", "10", "100"])
     panels[0].set_ylim(0, 3.0 * highest)
-    panels[0].set_ylabel(_("Corrections (log scale)"))
+    figure.supylabel(_("Corrections (log scale)"), fontsize=10)
 
 
 def draw_xor(figure: Figure, code: Any, _: Translate) -> None:
@@ -92,9 +94,12 @@ def draw_xor(figure: Figure, code: Any, _: Translate) -> None:
     start = np.array([0.3125, -0.1875, 0.09375])
     max_epochs = 20
 
-    figure.set_size_inches(8.4, 6.8)
-    figure.suptitle(_("A line can separate AND, but no line separates XOR"))
-    rows = figure.subplots(2, 2, width_ratios=(1, 2))
+    narrow = set_height(figure, 6.8, 9.2)
+    figure.suptitle(_("A line can separate AND, but no line separates XOR"), wrap=True)
+    if narrow:
+        rows = figure.subplots(4, height_ratios=(3, 2, 3, 2)).reshape(2, 2)
+    else:
+        rows = figure.subplots(2, 2, width_ratios=(1, 2))
     highest = 1
     for (plane, bars), name, targets in zip(rows, ("AND", "XOR"), (AND, XOR), strict=True):
         weights, history = code.train(
@@ -107,8 +112,10 @@ def draw_xor(figure: Figure, code: Any, _: Translate) -> None:
         bars.set_title(verdict(history, _), fontsize=10)
         bars.set(xlabel=_("Epoch"), ylabel=_("Corrections"))
     for bars in rows[:, 1]:
-        bars.set_ylim(0, 1.2 * highest)
-    add_plane_legend(figure, _, with_previous=False)
+        bars.set_ylim(0, (1.3 if narrow else 1.2) * highest)
+        if narrow:
+            bars.set_xticks([1, *range(5, max_epochs + 1, 5)])
+    add_plane_legend(figure, _, 2 if narrow else 4, with_previous=False)
 
 
 def draw_letters(figure: Figure, code: Any, _: Translate) -> None:
@@ -118,11 +125,13 @@ def draw_letters(figure: Figure, code: Any, _: Translate) -> None:
     inputs = code.add_bias(pictures)
     start = np.random.default_rng(1).uniform(-0.01, 0.01, pictures.shape[1] + 1)
 
-    figure.set_size_inches(8.4, 4.6)
-    figure.suptitle(_("Five neurons, each trained to fire for one letter"))
-    top, bottom = figure.subplots(2, len(LETTERS), subplot_kw={"xticks": [], "yticks": []})
-    top[0].set_ylabel(_("Its letter"))
-    bottom[0].set_ylabel(_("Its weights"))
+    narrow = set_height(figure, 4.6, 7.6)
+    figure.suptitle(_("Five neurons, each trained to fire for one letter"), wrap=True)
+    shape = (len(LETTERS), 2) if narrow else (2, len(LETTERS))
+    panels = figure.subplots(*shape, subplot_kw={"xticks": [], "yticks": []})
+    top, bottom = panels.T if narrow else panels
+    for first, name in ((top[0], _("Its letter")), (bottom[0], _("Its weights"))):
+        first.set(**{"title" if narrow else "ylabel": name})
     for index, targets in enumerate(np.eye(len(LETTERS), dtype=np.int64)):
         weights = code.train(start, inputs, targets, THRESHOLD, 0.125, MAX_CORRECTIONS, 50)[0]
         fired = [
@@ -141,29 +150,31 @@ def draw_letters(figure: Figure, code: Any, _: Translate) -> None:
         bottom[index].set_xlabel(
             _("Fires for: {letters}").format(letters="".join(fired) or "—"), fontsize=9
         )
-    figure.colorbar(image, ax=bottom, location="bottom", shrink=0.6, aspect=35).set_label(
-        _("Ink on this pixel counts against (−) or for (+) the letter")
+    figure.colorbar(image, ax=panels, location="bottom", shrink=0.6, aspect=35, pad=0.03).set_label(
+        fill(_("Ink on this pixel counts against (−) or for (+) the letter"), 36 if narrow else 90)
     )
 
 
 def draw_neuron(figure: Figure, code: Any, _: Translate) -> None:
-    figure.set_size_inches(8.4, 3.2)
+    narrow = set_height(figure, 3.2, 1.7)
+    scale = 0.42 if narrow else 1
     axes = figure.subplots()
     axes.set(xlim=(-0.9, 9.9), ylim=(-2.2, 1.9), aspect="equal")
     axes.set_axis_off()
 
     def arrow(start: tuple[float, float], end: tuple[float, float], gaps: tuple[int, int]) -> None:
-        style = {"arrowstyle": "-|>", "color": INK, "shrinkA": gaps[0], "shrinkB": gaps[1]}
+        before, after = (scale * gap for gap in gaps)
+        style = {"arrowstyle": "-|>", "color": INK, "shrinkA": before, "shrinkB": after}
         axes.annotate("", end, start, arrowprops=style)
 
     def label(x: float, y: float, text: str, size: int = 14, colour: str = INK) -> None:
-        axes.text(x, y, text, ha="center", va="center", fontsize=size, color=colour)
+        axes.text(x, y, text, ha="center", va="center", fontsize=max(9, scale * size), color=colour)
 
     for index, y in (("1", 1.3), ("2", 0.3), ("n", -1.1)):
         axes.add_patch(Circle((0, y), 0.36, facecolor="white", edgecolor=INK))
         label(0, y, f"$x_{index}$")
         arrow((0, y), (3.8, 0), (20, 34))
-        label(1.8, 0.53 * y + 0.22, f"$w_{index}$", colour=BLUE)
+        label(1.8, 0.53 * y + (0.3 if narrow else 0.22), f"$w_{index}$", colour=BLUE)
     label(0, -0.4, "⋮")
     axes.add_patch(Circle((3.8, 0), 0.6, facecolor=PALE_BLUE, edgecolor=INK))
     label(3.8, 0, "Σ", size=22)
@@ -183,7 +194,7 @@ def draw_neuron(figure: Figure, code: Any, _: Translate) -> None:
         (6.75, _("Threshold")),
         (9, _("Output")),
     ):
-        label(x, -1.9, caption, size=11)
+        label(x, -1.9, caption.replace(" ", "\n") if narrow else caption, size=11)
 
 
 def drawable(weights: Any, size: int) -> Array:
@@ -231,7 +242,9 @@ def draw_plane(
     axes.set_ylabel("$x_2$", labelpad=-2, rotation=0)
 
 
-def add_plane_legend(figure: Figure, _: Translate, with_previous: bool = True) -> None:
+def add_plane_legend(
+    figure: Figure, _: Translate, columns: int, with_previous: bool = True
+) -> None:
     handles = [
         Line2D([], [], color=BLUE, marker="o", linestyle="", label=_("Target 1")),
         Line2D([], [], color=ORANGE, marker="s", linestyle="", label=_("Target 0")),
@@ -241,7 +254,13 @@ def add_plane_legend(figure: Figure, _: Translate, with_previous: bool = True) -
     if with_previous:
         handles.append(Line2D([], [], color="grey", linestyle="--", label=_("One epoch earlier")))
     figure.legend(
-        handles=handles, loc="outside lower center", ncols=3 if with_previous else 4, frameon=False
+        handles=handles,
+        loc="outside lower center",
+        ncols=columns,
+        frameon=False,
+        fontsize=9,
+        columnspacing=1,
+        handletextpad=0.4,
     )
 
 

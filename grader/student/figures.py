@@ -15,10 +15,10 @@ from grader.assignment.values import Plain, pack_call
 from grader.core.assignments import AssignmentFolder
 from grader.core.errors import InputError
 from grader.core.i18n import _
-from grader.plotting import Plot
+from grader.plotting import NARROW, Plot
 
 Answer = Callable[[Step, bytes], Plain]
-_DPI = 144
+_DPI, _NARROW_DPI = 144, 216  # phones have finer screens
 
 
 def declared(assignment_folder: AssignmentFolder, *lists: str) -> dict[str, Plot]:
@@ -38,8 +38,10 @@ def for_students(assignment_folder: AssignmentFolder) -> dict[str, Plot]:
     return {name: plot for name, plot in plots.items() if dropped.isdisjoint(plot.needs)}
 
 
-def draw(plot: Plot, assignment_folder: AssignmentFolder, answer: Answer) -> bytes:
-    """The figure as a PNG."""
+def draw(
+    plot: Plot, assignment_folder: AssignmentFolder, answer: Answer, *, narrow: bool = False
+) -> bytes:
+    """The figure as a PNG; `narrow` asks for its layout for a phone, if it has one."""
 
     def call(step: Step, *arguments: Any) -> Any:
         packed = pack_call(arguments)
@@ -48,7 +50,10 @@ def draw(plot: Plot, assignment_folder: AssignmentFolder, answer: Answer) -> byt
     steps = assignment_folder.assignment.steps
     code = SimpleNamespace(**{name: partial(call, steps[name]) for name in plot.needs})
     figure, png = Figure(layout="constrained"), io.BytesIO()
+    if narrow:
+        figure.set_figwidth(NARROW)
     with warnings.catch_warnings(action="ignore"):  # wrong answers make for odd axes
         plot.draw(figure, code, _)
-        figure.savefig(png, format="png", dpi=_DPI, metadata={"Software": None})
+        dpi = _NARROW_DPI if figure.get_figwidth() <= NARROW else _DPI
+        figure.savefig(png, format="png", dpi=dpi, metadata={"Software": None})
     return png.getvalue()

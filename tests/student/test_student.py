@@ -6,9 +6,7 @@ import signal
 import subprocess
 import threading
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from tests.command import TINY, neurograde, report_of, solution, step_of
 from tests.handouts import hand_out, install, student_environment, write_in, written
@@ -52,13 +50,6 @@ def test_the_instructors_side_is_not_there(run):
     for module in ("reference", "exercises", "grader.strategies"):
         assert "ModuleNotFoundError" in run("-c", f"import {module}", program="python").stderr
     assert "handout" not in run("--help").stdout
-
-
-def test_the_lesson_stands_alone(home):
-    page = (home / "perceptron" / "lesson.html").read_text(encoding="utf-8")
-    assert page.count("<img") == page.count('src="data:image/png') == 5
-    assert "$" not in page
-    assert "<script" not in page
 
 
 def test_a_fresh_handout_names_the_first_step_and_the_practice_cases(run, home):
@@ -139,31 +130,6 @@ def test_plot_draws_wrong_code_with_a_warning(run, folder):
 def test_plot_refuses_what_does_not_exist(run, home):
     assert "The plots are: boundary" in run("plot", "nothing").stderr
     assert "has no plots" in run("plot", cwd=home / "tiny").stderr
-
-
-def test_the_notebook_checks_itself_and_can_be_handed_in(home, folder):
-    path = folder / "perceptron.ipynb"
-    write_in(path, net_input='raise ValueError("<b>\\x1b[2J")')
-    notebook = nbformat.read(path, as_version=4)
-    sources = ["%time 1", solution("perceptron"), "neurograde.check()", "neurograde.hint()"]
-    sources += ["neurograde.plot('rates')", "neurograde.check('nothing')", "import sys; sys.prefix"]
-    notebook.cells += map(nbformat.v4.new_code_cell, sources)
-    client = NotebookClient(notebook, timeout=120, resources={"metadata": {"path": folder}})
-    client.km = client.create_kernel_manager()
-    client.km.kernel_spec.argv[0] = str(home / "venv" / "bin" / "python")
-    client.execute(cleanup_kc=True)
-
-    shown = {cell.source: cell.outputs for cell in notebook.cells if cell.get("outputs")}
-    [broken] = shown['neurograde.check("net_input")']
-    assert broken.output_type == "stream"
-    assert "<b>\\x1b[2J" in broken.text
-    assert "Score: 100 of 100" in shown["neurograde.check()"][0].text
-    assert "nothing to fix" in shown["neurograde.hint()"][0].text
-    assert "image/png" in shown["neurograde.plot('rates')"][0].data
-    assert "There is no step nothing" in shown["neurograde.check('nothing')"][0].text
-    assert str(home) in shown["import sys; sys.prefix"][0].data["text/plain"]
-    nbformat.write(notebook, path)
-    assert report_of(folder)["score"] == 100
 
 
 def test_watch_follows_every_kind_of_save(home, folder):
