@@ -26,6 +26,13 @@ def translate_lesson(markdown: str, translate: Translate) -> str:
     return _LESSON_PARAGRAPH.sub(translated, markdown)
 
 
+def without_commands(markdown: str) -> str:
+    """Without the paragraphs that tell the reader to run `neurograde` in a terminal."""
+    return _LESSON_PARAGRAPH.sub(
+        lambda found: "" if "`neurograde " in found[0] else found[0], markdown
+    )
+
+
 def translate_stub(source: str, translate: Translate) -> str:
     """`source` with the prose of its docstrings translated."""
     lines = source.split("\n")
