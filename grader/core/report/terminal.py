@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from click import style
 
@@ -28,12 +28,31 @@ _SYMBOLS = dict(zip(_COLOURS, "✓✗…·", strict=True))
 _ASCII = dict(zip(_COLOURS, "+x~-", strict=True))
 _VALUE_LINES = 2
 _CALL_LINES = 6
+# No one colour of text has a contrast of 4.5:1 with both white and black. So the marks bring their
+# own background, and words keep the colour that the theme gives them.
+_IN_ANY_THEME = {
+    "31": "38;2;255;255;255;48;2;190;40;40",  # red: white on dark red
+    "32": "38;2;255;255;255;48;2;20;115;55",  # green: white on dark green
+    "33": "1",  # yellow: bold
+    "1": "1",
+}
 
 
-def render(report: Report, *, unicode: bool = True, verbose: bool = False) -> str:
-    """With `verbose`, every check is listed and every failed step is explained."""
+def render(
+    report: Report, *, unicode: bool = True, verbose: bool = False, remarks: Mapping[str, str] = {}
+) -> str:
+    """With `verbose`, every check is listed and every failed step is explained.
+
+    `remarks` go beside these steps' scores, in place of the usual words.
+    """
     marks = _SYMBOLS if unicode else _ASCII
-    lines = [line for step in report.steps for line in _step_lines(report, step, marks, verbose)]
+    lines = [
+        line
+        for step in report.steps
+        for line in _step_lines(
+            report, step, marks, verbose, remarks.get(step.name) or remark(step)
+        )
+    ]
     lines.append(style(score_text(report), bold=True))
     lines += [textwrap.fill(text, WIDTH) for text in mark_notes(report)]
     lines += [textwrap.fill(text, WIDTH) for text in free_notes(report)[: None if verbose else 2]]
@@ -45,13 +64,18 @@ def render(report: Report, *, unicode: bool = True, verbose: bool = False) -> st
     return "\n".join(lines)
 
 
+def for_any_theme(text: str) -> str:
+    """Styled text for a notebook, whose colours stay the same on a light and on a dark page."""
+    return re.sub(r"\x1b\[(\d+)m", lambda code: f"\x1b[{_IN_ANY_THEME.get(code[1], 0)}m", text)
+
+
 def _step_lines(
-    report: Report, step: StepReport, marks: dict[Status, str], verbose: bool
+    report: Report, step: StepReport, marks: dict[Status, str], verbose: bool, aside: str
 ) -> Iterator[str]:
     width = max(len(other.name) for other in report.steps)
     digits = max(6, *(len(points_text(other)) for other in report.steps))
     start = f" {step.name:{width}} {points_text(step):>{digits}}  "
-    aside = textwrap.shorten(remark(step), max(WIDTH - len(start) - 1, 12), placeholder=" ...")
+    aside = textwrap.shorten(aside, max(WIDTH - len(start) - 1, 12), placeholder=" ...")
     yield (style(marks[step.status], fg=_COLOURS[step.status]) + start + aside).rstrip()
     for check in step.checks if verbose else ():
         text = f"{check.title} ({points_text(check)})"

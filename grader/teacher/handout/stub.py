@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import textwrap
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +13,8 @@ from grader.core.assignments import AssignmentFolder
 from grader.core.course import Course
 from grader.core.errors import InputError
 from grader.core.i18n import _
+
+_COMMAND = re.compile(r"`neurograde\s+(check|hint|plot)`")  # in a notebook, each is a method
 
 
 def read_stub(assignment_folder: AssignmentFolder) -> str:
@@ -66,7 +69,7 @@ def as_notebook(stub: str, assignment: Assignment, *, with_plots: bool) -> str:
 def _cells(stub: str, assignment: Assignment) -> Iterator[dict[str, Any]]:
     module, lines, done = ast.parse(stub), stub.split("\n"), 0
     if introduction := ast.get_docstring(module):
-        yield _text(f"# {introduction}")
+        yield _text("# " + _COMMAND.sub(r"`neurograde.\1()`", introduction))
         done = module.body[0].end_lineno or 0
     yield _text(
         _(
