@@ -20,8 +20,9 @@ from grader.core.execution.executor import Executor
 from grader.core.i18n import _
 from grader.core.judge.grade import grade
 from grader.core.report import terminal
-from grader.core.report.feedback import score_text
+from grader.core.report.feedback import out_of
 from grader.core.report.record import Message, Report, StepReport
+from grader.core.submission.choose import Candidate
 from grader.core.submission.load import load
 from grader.core.text import printable
 from grader.sandbox import sandboxed
@@ -46,7 +47,8 @@ class Notebook:
 
     def __init__(self, assignment: str, language: str | None = None) -> None:
         self._shell: Any = get_ipython()
-        self._journal = self._shell and journal_of(self._shell)
+        if self._shell:
+            journal_of(self._shell)  # which watches the kernel from now on
         self._folder = Path.cwd()
         self._assignment_folder = open_workspace(Path(), assignment, language).assignment_folder
         self._bank = bank_for(self._assignment_folder)
@@ -86,21 +88,26 @@ class Notebook:
                     _say(f"{picture.name}: {picture.remark}")
 
     def _program(self) -> KernelProgram:
-        if not self._journal:
+        if not self._shell:
             raise InputError(_("This works only in a notebook. Run `neurograde check`."))
         steps = self._assignment_folder.assignment.steps
-        program = program_of(self._journal, steps, self._path().name)
+        program = program_of(journal_of(self._shell), steps, self._path().name)
         for file in program.stale:
             text = _(
                 "{file} has changed since the kernel took its code. Restart the kernel and run "
                 "all the cells."
             )
             _say(text.format(file=file))
+        for name in program.untraced:
+            text = _(
+                "The check cannot tell which code made `{name}`. Define it in a cell, or import it."
+            )
+            _say(text.format(name=name))
         return program
 
     def _report(self, step: object) -> tuple[Report, list[str]]:
         """The kernel's report, and the steps that seem unwritten only because no cell was run."""
-        program, names = self._program(), self._journal.names
+        program, names = self._program(), self._shell.user_ns
         only = None if step is None else self._name_of(step)
         report = grade(program, self._bank, self._executor, only=only)
         absent = [
@@ -120,18 +127,27 @@ class Notebook:
 
     def _name_of(self, step: object) -> str:
         """A step may be given by its name, its number, or as the function itself."""
-        steps, names = self._assignment_folder.assignment.steps, self._journal.names
+        steps, names = self._assignment_folder.assignment.steps, self._shell.user_ns
         bound_to = (name for name in steps if names.get(name) is step)
         return next(bound_to, None) or str(getattr(step, "__name__", step))
 
+    def _told_path(self) -> str | None:
+        return next(filter(None, map(self._shell.user_ns.get, _PATH_VARIABLES)), None)
+
     def _path(self) -> Path:
         """Where the editor says that the notebook is, or else where the hand-out has it."""
-        told = (self._shell.user_ns.get(name) for name in _PATH_VARIABLES)
-        path = Path(next(filter(None, told), f"{self._assignment_folder.name}.ipynb"))
+        path = Path(self._told_path() or f"{self._assignment_folder.name}.ipynb")
         return path if path.is_absolute() else self._folder / path.name
 
     def _saved_report(self, only: str | None) -> Report:
+        """Raises InputError if the notebook cannot be found or read."""
         submission = load(self._path(), self._assignment_folder)
+        assignment = self._assignment_folder.assignment
+        # Colab keeps the notebook elsewhere, and what is here is then the hand-out's blank copy.
+        if not (
+            self._told_path() or Candidate(submission, assignment.name, assignment.steps).started
+        ):
+            raise InputError("")
         if (key := (submission.digest, only)) not in self._saved_reports:
             self._saved_reports[key] = grade(submission, self._bank, self._executor, only=only)
         return self._saved_reports[key]
@@ -155,10 +171,12 @@ class Notebook:
         if not different:
             return _("The saved file {file} gets the same score.").format(file=file)
         text = _(
-            "The saved file {file} differs from the kernel in: {steps}. It is the file that will "
-            "be graded. {score}. Save the notebook, restart the kernel and run all the cells."
+            "The saved file {file} differs from the kernel in: {steps}. Only what is saved will "
+            "be graded, and the file gets {score}. Save the notebook and check again. If they "
+            "still differ, restart the kernel and run all the cells."
         )
-        return text.format(file=file, steps=", ".join(different), score=score_text(saved))
+        score = out_of(_("{score} of {maximum}"), saved.earned, saved.max_score)
+        return text.format(file=file, steps=", ".join(different), score=score)
 
     def _start_executor(self) -> None:
         stack = ExitStack()

@@ -86,7 +86,7 @@ def kernel(shared_kernel):
     for path in [*shared_kernel.folder.rglob("*.py"), *shared_kernel.folder.glob("*.ipynb")]:
         path.unlink()
     shared_kernel.run(
-        "get_ipython().user_ns.clear(); get_ipython().init_user_ns()",
+        "%reset -f",
         "import importlib, sys; neurograde = sys.neurograde; importlib.invalidate_caches()\n"
         "for name in ('helper', 'lib', 'lib.parts', 'perceptron'): sys.modules.pop(name, None)",
     )
@@ -113,12 +113,13 @@ STORIES = {
     "table": [["T = {'k': 1}", firing("T['k']")], ["T.update(k=2)"], ["for k in T: T[k] = 1"]],
     "table of functions": [["T = [lambda: 1]", firing("T[-1]()")], ["T.append(lambda: 2)"], ["T.pop()"]],
     "array": [["import numpy as np\nA = np.ones(3)", firing("A[0]")], ["A *= 2"], ["A.fill(1)"]],
+    "a library's object": [["from types import SimpleNamespace\nS = SimpleNamespace(k=1)", firing("S.k")], ["S.k = 2"]],
     "global": [["def choose(k):\n    global K\n    K = k\nK = 5\nchoose(1)", firing("K")], ["choose(2)"]],
     "from outside": [[("k.txt", "1"), "K = int(open('k.txt').read())", firing("K")], ["K = 1 + bool(get_ipython())"]],
     "in a block": [[WRONG, "if True:\n    " + RIGHT.replace("\n", "\n    ")], [f"exec({WRONG!r})"]],
     "failed half-way": [[WRONG, f"\n\n{RIGHT}\n1 / 0\n{WRONG}"], [f"{WRONG}\nundefined\n{RIGHT}"]],
     "failed in a line": [["K = 1", firing("K"), "K = 2 + undefined"], ["K = 2; 1 / 0; K = 1"]],
-    "syntax error": [[RIGHT, WRONG + " +"], [WRONG, RIGHT + "\nreturn"], [RIGHT]],
+    "syntax error": [[RIGHT, WRONG + " +"], [WRONG + "\nreturn\n" + RIGHT], [RIGHT]],
     "deleted": [["K = 1", firing("K")], ["del K"], ["K = 1"], ["%xdel activate"], [RIGHT], ["activate = 0"]],
     "hidden built-in": [[RIGHT, "int = str", "del int"], ["int = str"]],
     "time": [[WRONG, "%%time\n" + RIGHT], ["%%capture\n" + WRONG], [MAKE, "%time activate = make(1)"]],
@@ -130,7 +131,7 @@ STORIES = {
     "import all": [[("helper.py", RIGHT), WRONG, "from helper import *"], [WRONG], [WRONG + "\nfrom helper import *"]],
     "package": [[("lib/parts.py", RIGHT), "from lib.parts import activate"], [WRONG]],
     "the hand-out's script": [[("perceptron.py", RIGHT), "from perceptron import *"], [WRONG]],
-    "late import": [[("helper.py", "K = 1"), firing("__import__('helper').K")], [WRONG]],
+    "late import": [[("late.py", "K = 1"), firing("__import__('late').K")], [WRONG]],
 }  # fmt: skip
 
 
@@ -177,6 +178,12 @@ def test_a_misspelt_step_is_found(kernel):
     assert "there is `activte`" in shown
 
 
+def test_a_function_of_unknown_origin_is_not_taken_for_an_earlier_one(kernel):
+    shown = kernel.run(RIGHT, ("mine.py", WRONG), "run mine.py", "neurograde.check(3)")
+    assert "cannot tell which code made `activate`" in shown
+    assert "✓" not in shown
+
+
 def test_a_helper_that_the_kernel_has_not_followed_is_named(kernel):
     stale = "helper.py has changed since"
     kernel.run(("helper.py", WRONG), "import helper\nfrom helper import activate")
@@ -192,12 +199,14 @@ def test_the_saved_file_gets_only_the_score_that_check_gives_it(kernel):
     assert "Score: 100 of 100" in shown
     assert "The saved notebook was not checked" in shown
     assert "cannot read" not in shown
+    kernel.save((ROOT / "exercises" / "perceptron" / "stub.py").read_text())  # as in Colab
+    assert "The saved notebook was not checked" in kernel.run("neurograde.check()")
     kernel.save(START, REFERENCE)
     assert "perceptron.ipynb gets the same score" in kernel.run("neurograde.check()")
     kernel.save(START, REFERENCE.replace("def add_bias", "def _"))
     score = report_of(kernel.folder / "perceptron.ipynb")["score"]
     assert re.search(
-        rf"differs from the kernel in: add_bias.* Score: {score} of",
+        rf"differs from the kernel in: add_bias.* the file gets {score} of",
         kernel.run("neurograde.check()"),
     )
     kernel.run(("perceptron.ipynb", '{"cells": ['))
@@ -240,7 +249,7 @@ def test_after_a_restart_the_advice_is_to_run_the_cells(tmp_path):
 
 
 def test_an_interrupt_is_one_word_and_the_next_check_works(kernel):
-    kernel.run("import time\ndef activate(net, threshold): time.sleep(60)")
+    kernel.run("def activate(net, threshold): sum(range(10**12))")
     cell = "import threading\nthreading.Timer(0.3, lambda: print('now', flush=True)).start()\nneurograde.check()"
     assert kernel.run(cell, interrupt_at="now") == "now Stopped."
     kernel.run(RIGHT)

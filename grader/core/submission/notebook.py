@@ -32,7 +32,7 @@ _MAGIC = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
-_RUN = re.compile(r"%run ++(?:-i ++)?(?:\./)?(\w++)(?:\.py)?[ \t]*+")
+_RUN = re.compile(r"""%run ++(?:-i ++)?["']?(?:\.[/\\])?([\w/\\]++)(?:\.py)?["']?[ \t]*+(?:#.*)?""")
 
 _TOKEN = re.compile(r"""\#.*|\\\n|'{3}|"{3}|['"()\[\]{}]|\n++""")
 _ESCAPE_OR_END = {
@@ -90,6 +90,7 @@ def from_cells(name: str, module: str, cells: Iterable[str | TextCell]) -> list[
                 written.append(SourceFile(name, target[1], code[-1]))
                 break
     starts = accumulate((text.count("\n") for text in code[:-1]), initial=1)
+    module += "_notebook"  # in lab.ipynb, `import lab` means lab.py
     return [SourceFile(name, module, "".join(code), tuple(starts), tuple(prose)), *written]
 
 
@@ -162,7 +163,9 @@ def _stand_in(magic: re.Match[str]) -> str:
             return magic[0]
         python = f"{target}None"
     elif script := _RUN.fullmatch(command):
-        python = "pass" if indent else f"from {script[1]} import *"
+        module = re.sub(r"[/\\]", ".", script[1])
+        is_importable = all(part.isidentifier() for part in module.split("."))
+        python = f"from {module} import *" if is_importable and not indent else "pass"
     elif command.startswith("%pylab") and not indent:
         python = "from numpy import *; import numpy, numpy as np"
     else:

@@ -13,16 +13,15 @@ from pathlib import Path
 from types import FrameType, FunctionType
 from typing import Any, NamedTuple
 
-from IPython.utils.process import arg_split
-
 from grader.core.errors import InputError
 from grader.core.submission.notebook import as_typed, python_in
 from grader.core.submission.read import SourceReader
 from grader.student.kernel.helpers import Helper, Helpers
 from grader.student.kernel.statements import Entry, Rebinding, Statement, statements_in
-from grader.student.kernel.values import contents
+from grader.student.kernel.values import contents, is_opaque
 
 _IPYTHONS_NAME = re.compile(r"In|Out|_+|_[iod]h|_i{1,3}|_i?\d+|__\w+__")
+_WORD = re.compile(r"""'[^']*'|"[^"]*"|\S+""")
 _CELL_MAGIC = re.compile(r"^[ \t]*%%", re.MULTILINE)
 
 
@@ -83,7 +82,8 @@ class Journal:
             self._reach(None)
         elif result and result.error_in_exec:
             self._reach(self._line_in(traceback.walk_tb(result.error_in_exec.__traceback__)))
-            self._ran += self._expanded(_unfinished(self._ahead[:1]))
+            del self._ahead[1:]
+        self._ran += self._expanded(_unfinished(self._ahead))
         self._record()
 
     def _begin(self, cell: str, number: int) -> None:
@@ -127,7 +127,7 @@ class Journal:
             if magic != "%run":
                 yield statement
                 continue
-            words = [word.strip("'\"") for word in arg_split(arguments, strict=False)]  # type: ignore[no-untyped-call]
+            words = [word.strip("'\"") for word in _WORD.findall(arguments)]
             paths = (Path(word + ending) for word in words for ending in ("", ".py"))
             with suppress(OSError, InputError):
                 if path := next(filter(Path.is_file, paths), None):
@@ -159,12 +159,14 @@ class Journal:
         # Which call it was that changed a name cannot be seen, so every call is credited.
         bound = set[str]().union(*(s.binds for s in ran)) - self._bound_by_functions
         by_calls = {name for name in changed if name not in bound or now[name].contents}
+        opaque = {name for name, seen in now.items() if is_opaque(seen.value, own)}
         for statement in ran:
             statement.writes = (
                 statement.binds.copy() if statement.finished else statement.binds & changed
             )
             if statement.acts:
                 statement.writes |= changed if statement.imports_all else by_calls
+                statement.writes |= statement.reads & opaque
         self.entries += [Rebinding(rebound, len(ran)), *ran]
         for name in before.keys() - now.keys():
             [deletion] = statements_in(f"globals().pop({name!r}, None)", "")

@@ -39,6 +39,7 @@ _END = "_end_of_cells"
 class KernelProgram(Submission):
     origins: tuple[Location, ...] = ()  # of each line of the main file
     stale: tuple[str, ...] = ()  # files that are no longer what the kernel took from them
+    untraced: tuple[str, ...] = ()  # names that are in use, but that no known statement made
 
     def locate(self, place: tuple[int, int] | None) -> Location | None:
         found = super().locate(place)
@@ -82,6 +83,7 @@ def program_of(journal: Journal, steps: Collection[str], notebook: str) -> Kerne
             for n in range(s.text.count("\n") + 1)
         ),
         stale=tuple(sorted(stale)),
+        untraced=tuple(n for n in sorted(used & names.keys()) if not needed(entries, [n])[0]),
     )
 
 

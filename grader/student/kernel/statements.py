@@ -5,6 +5,7 @@ import dis
 import inspect
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import CodeType
 
@@ -50,12 +51,15 @@ Entry = Statement | Rebinding
 
 
 def statements_in(text: str, file: str, cell: int | None = None) -> list[Statement]:
-    """There are none in text with a syntax error, since Python runs no part of that."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # the kernel has shown them once
-            return [_statement(node, text, file, cell) for node in ast.parse(text).body]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+    """Those that IPython would run: it parses all the text, then compiles one at a time."""
+    statements = []
+    with (
+        warnings.catch_warnings(action="ignore"),  # the kernel has shown them once
+        suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+    ):
+        for node in ast.parse(text).body:
+            statements.append(_statement(node, text, file, cell))
+    return statements
 
 
 def _statement(node: ast.stmt, text: str, file: str, cell: int | None) -> Statement:
@@ -114,7 +118,7 @@ def writers(entries: Sequence[Entry], name: str, before: int) -> Iterator[tuple[
 
 
 def needed(entries: Sequence[Entry], names: Iterable[str]) -> tuple[set[Statement], set[str]]:
-    """The statements that the present values of `names` rest on, and the present names that they use."""
+    """The statements that `names` now rest on, and the names whose present values they use."""
     now, found = len(entries), set()
     # A name, when it is looked up, and when a function in its value is called.
     waiting = [(name, now, now) for name in names]

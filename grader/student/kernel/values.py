@@ -5,6 +5,7 @@ import io
 import pickle
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
@@ -26,6 +27,12 @@ def contents(value: object, own_modules: Container[str]) -> list[object]:
     return [_mark(part) for part in found[1:]]
 
 
+def is_opaque(value: object, own_modules: Container[str]) -> bool:
+    """Whether it is a library's object, which may change with no sign in its `contents`."""
+    known = type(value) in (*_SCALARS, dict, list, tuple, set, np.ndarray, ModuleType)
+    return not (known or callable(value) or type(value).__module__ in own_modules)
+
+
 def _mark(part: Any) -> object:
     if type(part) is np.ndarray and part.nbytes < _MAX_BYTES:
         return hash(part.tobytes())
@@ -37,17 +44,20 @@ def _parts(value: Any, own_modules: Container[str]) -> Iterable[object]:
     if issubclass(kind, dict):
         return chain.from_iterable(dict.items(value))
     if kind in (list, tuple, set):
-        return iter(value)
+        return islice(value, _MAX_PARTS)
     if kind is np.ndarray:
         return [value]
     if kind is MethodType:
-        return [value.__self__]
+        return [value.__self__, value.__func__]
     if kind is ModuleType:
         return _attributes(value) if vars(value).get("__name__") in own_modules else []
     if kind is FunctionType:
         return chain(_attributes(value), value.__defaults__ or (), _closure(value))
-    owner = value if issubclass(kind, type) else kind
-    return _attributes(value) if owner.__module__ in own_modules else []
+    if kind is partial:
+        return [value.func, value.args, value.keywords]
+    if issubclass(kind, type):
+        return [*_attributes(value), *value.__bases__] if value.__module__ in own_modules else []
+    return [*_attributes(value), kind] if kind.__module__ in own_modules else []
 
 
 def _attributes(value: object) -> list[object]:

@@ -42,6 +42,8 @@ def test_python_is_left_alone_and_the_magics_around_it_are_not(code):
         ("%time w = f(1,\n%b)\na, b = %time g()\n%time", "w = f(1,\n%b)\na, b = g()\npass"),
         ("np.dot?\n??f", "pass\npass"),
         ("%run -i ./sums.py", "from sums import *"),
+        ("%run 'lib\\sums.py'  # mine", "from lib.sums import *"),
+        ("%run /content/sums.py\n%run 1.py", "pass\npass"),
         ("%pylab inline", "from numpy import *; import numpy, numpy as np"),
         ("\n# note\n%%capture out\n%%time\na = 1", "\n\n\n\na = 1"),
         ("%%bash\na=1\nb=2", "\n\n"),
