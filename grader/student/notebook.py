@@ -173,7 +173,7 @@ class Notebook:
         text = _(
             "The saved file {file} differs from the kernel in: {steps}. Only what is saved will "
             "be graded, and the file gets {score}. Save the notebook and check again. If they "
-            "still differ, restart the kernel and run all the cells."
+            "still differ, look for a cell that was deleted, or was not run after a change."
         )
         score = out_of(_("{score} of {maximum}"), saved.earned, saved.max_score)
         return text.format(file=file, steps=", ".join(different), score=score)
