@@ -3,6 +3,7 @@
 Results are printed as plain text, which no front end takes for HTML.
 """
 
+import os
 import textwrap
 import weakref
 from collections.abc import Iterator
@@ -31,8 +32,6 @@ from grader.student.kernel.journal import journal_of
 from grader.student.kernel.program import KernelProgram, program_of
 from grader.student.progress import practice_note
 from grader.student.workspace import bank_for, open_workspace
-
-_PATH_VARIABLES = ("__vsc_ipynb_file__", "__session__")  # set by VS Code, and by Jupyter
 
 
 class Interrupted(KeyboardInterrupt):
@@ -132,7 +131,8 @@ class Notebook:
         return next(bound_to, None) or str(getattr(step, "__name__", step))
 
     def _told_path(self) -> str | None:
-        return next(filter(None, map(self._shell.user_ns.get, _PATH_VARIABLES)), None)
+        """VS Code sets a variable in the kernel, and Jupyter one in its environment."""
+        return self._shell.user_ns.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME")
 
     def _path(self) -> Path:
         """Where the editor says that the notebook is, or else where the hand-out has it."""

@@ -192,6 +192,9 @@ def test_a_helper_that_the_kernel_has_not_followed_is_named(kernel):
     assert stale in kernel.run(RELOAD, "neurograde.check(3)")
     assert stale not in kernel.run("from helper import activate", "neurograde.check(3)")
     assert kernel.verdict()
+    for text in (firing("K + 1"), firing("K")):
+        kernel.run(("mine.py", f"K = 1\n{text}"), "%run -i mine.py")
+    assert "has changed" not in kernel.run("neurograde.check(3)")
 
 
 def test_the_saved_file_gets_only_the_score_that_check_gives_it(kernel):

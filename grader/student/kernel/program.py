@@ -69,7 +69,9 @@ def program_of(journal: Journal, steps: Collection[str], notebook: str) -> Kerne
 
     shown = {module: helper.path.name for module, helper in helpers.items()} | {"": notebook}
     loaded = {file.module for file in imported} | {s.start.file for s in statements}
-    stale = {shown[module] for module in loaded & helpers.keys() if helpers[module].has_changed}
+    latest = {helper.path: helper for helper in helpers.values()}  # a script may be run often
+    paths = {helpers[module].path for module in loaded & helpers.keys()}
+    stale = {path.name for path in paths if latest[path].has_changed}
     codes = (getattr(names[name], "__code__", None) for name in used & names.keys())
     stale |= {Path(c.co_filename).name for c in codes if c in journal.helpers.replaced}
     return KernelProgram(

@@ -23,7 +23,7 @@ def translate_lesson(markdown: str, translate: Translate) -> str:
         message = paragraph if _LINES_MATTER.search(paragraph) else _one_line(paragraph)
         return paragraph if (text := translate(message)) == message else text
 
-    return _LESSON_PARAGRAPH.sub(translated, markdown)
+    return _LESSON_PARAGRAPH.sub(translated, markdown.removeprefix("\ufeff"))
 
 
 def without_commands(markdown: str) -> str:

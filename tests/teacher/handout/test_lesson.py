@@ -64,6 +64,10 @@ def test_only_whole_formulas_are_set_apart(body_of, latex, formulas):
     assert body_of(f"$${latex}$$\n").count("<math") == formulas
 
 
+def test_a_lesson_saved_on_windows_keeps_its_heading(body_of):
+    assert "<h1>Sums</h1>" in body_of("\ufeff# Sums\r\n\r\nText.\r\n")
+
+
 def test_text_stays_text_and_commands_can_be_left_out(body_of):
     markdown = "If 1 < 2, take (0, −1.5).\n\nRun `neurograde check`.\n"
     assert "neurograde check" in body_of(markdown)
