@@ -11,16 +11,22 @@ from grader.cli.teacher.grade import run
 @options.assignment
 @options.language
 def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
-    """Grade a small synthetic class, to see what you get."""
+    """See it all on a synthetic class: grades, a quiz and defence sheets."""
     from tempfile import TemporaryDirectory
 
     from grader.core.assignments import find
+    from grader.core.i18n import _, language
     from grader.teacher.classroom.demo import write_class
     from grader.teacher.classroom.run.request import Request
+    from grader.teacher.defence.write import SHEETS, write_defence
+    from grader.teacher.quiz.compose import compose
+    from grader.teacher.quiz.folder import PAPERS, QuizFolder
+    from grader.teacher.quiz.students import read_students
 
     assignment = assignment or "perceptron"
+    assignment_folder = find(assignment)
     with TemporaryDirectory() as download:
-        write_class(find(assignment), Path(download))
+        write_class(assignment_folder, Path(download))
         request = Request(
             out=folder,
             sources=[Path(download)],
@@ -30,5 +36,15 @@ def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
             unconfined=True,  # the code is the kit's own
             synthetic=True,
         )
-        run(request)
-    click.echo(f"\nOpen {(folder / 'index.html').resolve().as_uri()}")
+        run(request, say=lambda line: None)
+    pages = {_("The class:"): folder / "index.html"}
+    write_defence(folder, folder / "defence", unconfined=True)
+    if assignment_folder.questions:
+        quiz, students = QuizFolder(folder / "quiz"), read_students(folder)
+        seed = quiz.default_seed()
+        quiz.write(compose([assignment_folder], students, seed=seed, language=language()))
+        pages[_("Quiz papers:")] = quiz.path / PAPERS
+    pages[_("Defence sheets:")] = folder / "defence" / SHEETS
+    click.echo()
+    for title, page in pages.items():
+        click.echo(f"{title:<{max(map(len, pages))}} {page.resolve().as_uri()}")

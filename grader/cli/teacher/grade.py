@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -88,12 +89,13 @@ def _or_nothing(value: str | bool) -> str | bool:
     return "" if str(value).lower() == "none" else value
 
 
-def run(request: "Request") -> None:
+def run(request: "Request", say: Callable[[str], None] = click.echo) -> None:
+    """`say` is told how each source was read."""
     from grader.core.text import printable
     from grader.teacher.classroom.run.grade_class import grade_class
 
     try:
-        results, lines = grade_class(request, lambda line: click.echo(printable(line)))
+        results, lines = grade_class(request, lambda line: say(printable(line)))
     except KeyboardInterrupt:
         complain("Stopped. What was graded is kept; run the same command to go on.")
         raise

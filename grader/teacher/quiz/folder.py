@@ -16,8 +16,8 @@ from grader.teacher.platforms.moodle import quiz as moodle
 from grader.teacher.quiz import pages
 from grader.teacher.quiz.generate import identity
 
-_RECORD = "questions.json"
-_FILES = (_RECORD, "papers.html", "key.html", "moodle.xml", "canvas.zip")
+_RECORD, PAPERS = "questions.json", "papers.html"
+_FILES = (_RECORD, PAPERS, "key.html", "moodle.xml", "canvas.zip")
 
 
 class QuizFolder:

@@ -229,6 +229,7 @@ def test_the_demo(serial, here):
         out = here / "neurograde-demo"
         assert (out / "index.html").resolve().as_uri() in run("demo", "-a", TINY)
         assert list(rows(out)) == [f"Sample {n:02}" for n in range(1, 16)]
+    assert "Sample 01" in (out / "defence" / "sheets.html").read_text("utf-8")
     assert {"100", "60", ""} <= set(column(out).values())
     assert "synthetic class" in grade(out, serial[0], status=2)
     assert "a real class" in run("demo", serial[1], "-a", TINY, status=2)
