@@ -30,7 +30,6 @@ RAW_SUMS = Slip("layer_output", "no-activation", "A negative sum was passed on, 
 EARLY = Slip(
     "layer_output", "activation-before-sum", "Negative inputs were made 0, not negative sums."
 )
-SAME_INPUT = Slip("forward", "input-to-every-layer", "The second layer was given x, not y.")
 NO_RATE = Slip("signal_hebb_update", "rate-missing", "The change was not multiplied by the rate a.")
 RATE_TWICE = Slip("signal_hebb_update", "rate-twice", "The change was multiplied by a twice.")
 ALL_SCALED = Slip(

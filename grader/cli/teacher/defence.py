@@ -35,11 +35,12 @@ def defence(
     from grader.core.text import printable
     from grader.teacher.defence.write import KEY, SHEETS, write_defence
 
-    sheets = write_defence(
+    sheets, remarks = write_defence(
         results, out, language=lang, ids=ids, seed=seed, processes=jobs, unconfined=unconfined
     )
     without = [sheet for sheet in sheets if not sheet.questions]
     lines = [
+        *remarks,
         _("Students with a sheet: {count} of {total}").format(
             count=len(sheets) - len(without), total=len(sheets)
         ),

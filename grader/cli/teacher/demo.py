@@ -40,7 +40,7 @@ def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
     pages = {_("The class:"): folder / "index.html"}
     write_defence(folder, folder / "defence", unconfined=True)
     if assignment_folder.questions:
-        quiz, students = QuizFolder(folder / "quiz"), read_students(folder)
+        quiz, students = QuizFolder(folder / "quiz"), read_students(folder).candidates
         seed = quiz.default_seed()
         quiz.write(compose([assignment_folder], students, seed=seed, language=language()))
         pages[_("Quiz papers:")] = quiz.path / PAPERS

@@ -66,21 +66,21 @@ def quiz(
     from grader.core.text import printable
     from grader.teacher.quiz.compose import compose, under_course
     from grader.teacher.quiz.folder import QuizFolder
-    from grader.teacher.quiz.students import Candidate, read_students
+    from grader.teacher.quiz.students import numbered, read_students
 
     if variants and students:
         raise click.UsageError("Give --variants or --students, not both.")
     gc.disable()  # nearly all that is made stays until the end, so searching it is wasted time
     folder = QuizFolder(out)
-    i18n.use(lang or (folder.earlier.language if folder.earlier else i18n.system_language()))
-    numbered = (Candidate(str(index + 1)) for index in range(variants or _VARIANTS))
+    sitting = read_students(students) if students else numbered(variants or _VARIANTS)
+    remembered = folder.earlier.language if folder.earlier else sitting.language
+    i18n.use(lang or remembered or i18n.system_language())
     test = compose(
-        under_course([find(name) for name in assignments], course),
-        read_students(students) if students else list(numbered),
+        under_course([find(name) for name in assignments], course, sitting.courses),
+        sitting.candidates,
         seed=folder.default_seed() if seed is None else seed,
         language=i18n.language(),
         only=" ".join(only).replace(",", " ").split(),
-        earlier=folder.ids,
     )
     for line in map(printable, folder.write(test)):
         is_listed = line.startswith(" ")

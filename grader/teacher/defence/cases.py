@@ -20,7 +20,7 @@ from grader.assignment import Step
 from grader.assignment.values import Code, Plain, fresh_arguments, leaves, literal, pack_call, plain
 from grader.core.bank.model import Bank
 
-NUMPY = "__import__('numpy')."  # for `np.`, after a file that has no such name
+NUMPY = "__import__('numpy')."  # for `np.`, after a file that has no name for NumPy
 _LARGEST_ARGUMENT = 3
 _LARGEST_ANSWER = 30
 _MOST_NUMBERS = 12  # in a call, and in its answer
@@ -101,19 +101,24 @@ def is_hand_sized(answer: Plain, decimals: int = 0) -> bool:
 def is_plain_to_see(answer: Plain, arguments: list[Any]) -> bool:
     """Whether an array is all zeros, or the answer holds only zeros and copies of the arrays."""
     arrays = [plain(value) for value in arguments if isinstance(value, np.ndarray | list)]
+    listed = (item for value in arguments if isinstance(value, list) for item in value)
+    given = arrays + [plain(item) for item in listed if isinstance(item, np.ndarray)]
 
     def is_new(part: Plain) -> bool:
         return part not in arrays and (any(map(is_new, part)) if type(part) is list else bool(part))
 
     # Where arrays come back with a count or a flag, the arrays are the point.
     parts = [part for part in answer if type(part) is list] if type(answer) is list else []
-    return not is_new(parts or answer) or not all(any(leaves(array)) for array in arrays)
+    return not is_new(parts or answer) or not all(any(leaves(array)) for array in given)
 
 
-def spellings(step: str, arguments: list[Any], *, has_np: bool) -> list[str]:
-    """The call with lists, which are easier to read, and with the arrays that grading passes."""
+def spellings(step: str, arguments: list[Any], numpy: str) -> list[str]:
+    """The call with lists, which are easier to read, and with the arrays that grading passes.
+
+    `numpy` is written in the place of `np.`.
+    """
     calls = (f"{step}({', '.join(map(spell, arguments))})" for spell in (written, literal))
-    return list(dict.fromkeys(c if has_np else re.sub(r"\bnp\.", NUMPY, c) for c in calls))
+    return list(dict.fromkeys(re.sub(r"\bnp\.", numpy, call) for call in calls))
 
 
 def written(value: Any) -> str:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from grader.assignment.values import Plain
 from grader.core.execution.messages import Calls, Candidate, Edit
-from grader.core.execution.source.guards import BLOCKS
 from grader.core.judge.runner import Runner
 from grader.teacher.defence.cases import HandCase
 from grader.teacher.defence.mistakes import KnownMistakes
@@ -19,6 +18,7 @@ from grader.teacher.defence.sheet import LONGEST_LINE
 
 _EDITS_TRIED = 36
 _GLOBAL = re.compile(r"^(\w+) *[:=]", re.MULTILINE)
+_NAME = re.compile(r"[^\W\d]\w*")
 _TOKEN = re.compile(r"\d[\w.]*|\w+|[-+*/<>=!@%]+|\S")
 
 
@@ -27,11 +27,6 @@ class Effect(NamedTuple):
     candidate: Candidate
     answers: list[Plain]  # to the hand cases
     mistake: str  # that the step seems to make now, if any
-
-    @property
-    def is_of_a_statement(self) -> bool:
-        """Unless it makes a known mistake, such an edit reads oddly, as `a = a - b` does."""
-        return any(field in BLOCKS for field in (self.candidate.edit.path or ())[-2:])
 
 
 def effects(
@@ -92,6 +87,14 @@ def new_lines(runner: Runner, chosen: Sequence[Effect]) -> dict[Edit, NewLine]:
         if text and strangers.isdisjoint(_TOKEN.findall(text)):
             found[edit] = NewLine(change.line, text)
     return found
+
+
+def has_the_same_names(old: str, new: str) -> bool:
+    """Whether only signs and numbers have changed, as in a slip that a person might make.
+
+    Other names read oddly, as `total += weights[j] * j` does, unless they make a known mistake.
+    """
+    return _NAME.findall(old) == _NAME.findall(new)
 
 
 def _patched(line: str, before: str, after: str) -> str | None:

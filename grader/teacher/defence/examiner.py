@@ -34,6 +34,7 @@ class Terms:
     folder: ResultsFolder
     language: str
     seed: int
+    dropped: set[str]  # the steps that the course leaves out
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Examiner:
                 HandCases(step, bank, reference[name]), KnownMistakes(bank.contents.steps[name])
             )
             for name, step in bank.assignment.steps.items()
+            if name not in terms.dropped
         }
 
     def prepare(self, job: Job) -> Sheet:

@@ -10,13 +10,14 @@ from grader.assignment.results import agree
 from grader.assignment.values import Plain
 from grader.core.execution.messages import Failure
 from grader.core.judge.runner import Runner
-from grader.teacher.defence.cases import HandCase, is_hand_sized, spellings
+from grader.teacher.defence.cases import NUMPY, HandCase, is_hand_sized, spellings
 from grader.teacher.defence.mistakes import KnownMistakes
 from grader.teacher.defence.paste import NewLine, PlainInterpreter, Result
 
 _REPEATS = 12  # of a call, which must give the same answer each time
 _MOST_ROUNDS = 40  # of the student's loops, those over an array's items included
 _WRONG_ANSWERS_TRIED = 3
+_NUMPY_NAMES = ("np.", "numpy.")
 
 
 class Proof(NamedTuple):
@@ -35,7 +36,7 @@ class Answered(NamedTuple):
 class Prover:
     def __init__(self, python: PlainInterpreter, without_demo: Runner) -> None:
         self._python, self._without_demo = python, without_demo
-        self._has_np = False  # which the survey finds out
+        self._numpy = NUMPY  # until the survey finds a shorter name in the file
 
     def survey(self, drawn: Mapping[str, Sequence[HandCase]]) -> list[Answered]:
         """The calls that seem to have one small answer, right or wrong.
@@ -44,9 +45,11 @@ class Prover:
         """
         pairs = [(name, case) for name, cases in drawn.items() for case in cases]
         calls = [_as_graded(name, case.arguments) for name, case in pairs]
-        if not (pasted := self._python.paste(["np.pi", *calls, *calls]).results):
+        tests = [f"{name}pi" for name in _NUMPY_NAMES]
+        if not (pasted := self._python.paste([*tests, *calls, *calls]).results):
             return []
-        self._has_np, results = pasted[0].value == np.pi, pasted[1:]
+        known = (n for n, test in zip(_NUMPY_NAMES, pasted, strict=False) if test.value == np.pi)
+        self._numpy, results = next(known, NUMPY), pasted[len(tests) :]
         if len(results) < 2 * len(calls):
             fatal = pairs[(len(results) - 1) % len(pairs)][0]
             return self.survey({name: drawn[name] for name in drawn if name != fatal})
@@ -62,7 +65,7 @@ class Prover:
         self, name: str, case: HandCase, answer: Plain, new: NewLine | None = None
     ) -> Proof | None:
         """The most readable spelling of the call that gives `answer`, time after time."""
-        for call in spellings(name, case.arguments, has_np=self._has_np):
+        for call in spellings(name, case.arguments, self._numpy):
             results, harms_the_demo = self._python.paste([call] * _REPEATS, new)
             if harms_the_demo:  # then the file would never get as far as the call
                 return None
@@ -102,13 +105,13 @@ class Prover:
         ]
         yield from filter(None, (self.prove(name, *pair) for pair in wrong[:_WRONG_ANSWERS_TRIED]))
         for case, result in [pair for pair in tried if pair[1].failure][:1]:
-            call = spellings(name, case.arguments, has_np=self._has_np)[-1]
+            call = spellings(name, case.arguments, self._numpy)[-1]
             if self._python.paste([call]).results == [result]:
                 yield Proof(call, None, case.answer, result.failure)
 
 
 def _as_graded(name: str, arguments: list[Any]) -> str:
-    return spellings(name, arguments, has_np=False)[-1]
+    return spellings(name, arguments, NUMPY)[-1]
 
 
 def _gives(result: Result, answer: Plain) -> bool:

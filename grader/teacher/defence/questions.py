@@ -17,7 +17,7 @@ from grader.core.submission.source import Submission
 from grader.teacher.classroom.outcome import Mended
 from grader.teacher.defence import wording
 from grader.teacher.defence.cases import HandCase, HandCases, is_hand_sized, is_plain_to_see
-from grader.teacher.defence.changes import Effect, effects, new_lines
+from grader.teacher.defence.changes import Effect, effects, has_the_same_names, new_lines
 from grader.teacher.defence.mistakes import KnownMistakes
 from grader.teacher.defence.paste import NewLine, PlainInterpreter
 from grader.teacher.defence.proofs import Answered, Prover
@@ -31,7 +31,7 @@ _EDITS_PROVED = 3  # for one question on one step
 
 
 class Material(NamedTuple):
-    """What the whole class shares about one step."""
+    """What the whole class shares about a step that may be asked about."""
 
     cases: HandCases
     mistakes: KnownMistakes
@@ -165,7 +165,7 @@ class Questioner:
             self._drafted = name
             # Only a line of the main file can be named by its number alone.
             usable = [e for e in self._effects(name) if e.candidate.line[0] == 0]
-            usable.sort(key=lambda effect: (not effect.mistake, effect.is_of_a_statement))
+            usable.sort(key=lambda effect: not effect.mistake)
             yield from islice(filter(self._changed, filter(self._is_fresh, usable)), _EDITS_PROVED)
 
     def _changed(self, effect: Effect) -> tuple[HandCase, Plain] | None:
@@ -179,6 +179,8 @@ class Questioner:
         return None
 
     def _suppose(self, effect: Effect, new: NewLine) -> Question | None:
+        if not (effect.mistake or has_the_same_names(self._locate(new.place).text, new.text)):
+            return None
         changed = self._changed(effect)
         if not (proof := changed and self._prover.prove(effect.step, *changed, new)):
             return None

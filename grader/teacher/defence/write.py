@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import msgspec
@@ -19,6 +20,7 @@ from grader.sandbox.safety import require_safety
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.ledger import Ledger
 from grader.teacher.classroom.output.html import render
+from grader.teacher.classroom.output.printing import place_in_pile, set_aside
 from grader.teacher.classroom.run.pool import working_on
 from grader.teacher.classroom.students import Student
 from grader.teacher.defence.cases import NUMPY
@@ -26,10 +28,19 @@ from grader.teacher.defence.examiner import Job, Terms, without_questions
 from grader.teacher.defence.layout import code_style, rows
 from grader.teacher.defence.sheet import Sheet
 
-SHEETS, KEY, DATA = "sheets.html", "key.html", "defence.json"
+_FILES = SHEETS, KEY, DATA = "sheets.html", "key.html", "defence.json"
 _GENERATOR = "neurograde defence"  # each file says this, by which it is known for one of ours
 _FOR_TEMPLATES = dict(code_style=code_style, rows=rows, location_text=location_text, numpy=NUMPY)
 _WORK = "grader.teacher.defence.examiner:Examiner.prepare"
+
+
+class _Earlier(msgspec.Struct):
+    students: list[Sheet]
+
+
+class Written(NamedTuple):
+    sheets: list[Sheet]
+    remarks: list[str]  # for the instructor
 
 
 def write_defence(
@@ -41,23 +52,24 @@ def write_defence(
     seed: int = 0,
     processes: int | None = None,
     unconfined: bool = False,
-) -> list[Sheet]:
+) -> Written:
     """Write the three files for the class in `results`, or for the students with these `ids`."""
     folder = ResultsFolder(results)
     ledger = _finished_ledger(folder)
     if unknown := sorted({*ids} - {student.id for student in ledger.roster}):
         raise InputError(f"{results} has no student {unknown[0]}. Copy the id from grades.csv.")
     bank = open_stored(find_stored(results))
-    terms = Terms(folder, language or ledger.options.language, seed)
+    terms = Terms(folder, language or ledger.options.language, seed, ledger.course.dropped)
     i18n.use(terms.language, bank.folder.path)
     if not unconfined:
         with sandboxed() as executor:
             require_safety(executor)
     students = [student for student in ledger.roster if student.id in ids or not ids]
-    students.sort(key=lambda student: (student.group, student.name.casefold(), student.id))
+    students.sort(key=lambda student: (place_in_pile(student.group, student.name), student.id))
     try:
         _claim(out)
         sheets = _sheets(students, ledger, terms, processes)
+        remarks = [] if _loses_nothing(out, sheets) else [set_aside(out, _FILES)]
         heading = dict(generator=_GENERATOR, assignment=bank.assignment.name)
         data = heading | dict(language=terms.language, seed=seed, students=sheets)
         for page in (SHEETS, KEY):
@@ -67,7 +79,7 @@ def write_defence(
     except OSError as error:
         path = error.filename2 or error.filename or out
         raise InputError(f"{path}: {error.strerror or error}.") from error
-    return sheets
+    return Written(sheets, remarks)
 
 
 def _finished_ledger(folder: ResultsFolder) -> Ledger:
@@ -82,10 +94,20 @@ def _finished_ledger(folder: ResultsFolder) -> Ledger:
 
 
 def _claim(out: Path) -> None:
-    for path in (out / name for name in (SHEETS, KEY, DATA)):
+    for path in (out / name for name in _FILES):
         if path.exists() and f'"{_GENERATOR}"'.encode() not in path.read_bytes():
             raise InputError(f"{path} was not written by `defence`. Name another folder.")
     out.mkdir(parents=True, exist_ok=True)
+
+
+def _loses_nothing(out: Path, sheets: list[Sheet]) -> bool:
+    """Whether every sheet that `out` holds is to be written again, with the same questions."""
+    try:
+        earlier = msgspec.json.decode((out / DATA).read_bytes(), type=_Earlier).students
+    except (FileNotFoundError, msgspec.DecodeError):
+        return not any((out / name).exists() for name in _FILES)
+    now = {sheet.id: sheet.questions for sheet in sheets}
+    return all(now.get(old.id) == old.questions for old in earlier if old.questions)
 
 
 def _sheets(

@@ -1,11 +1,12 @@
 """A whole test: which questions it has, and who gets which variant."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.assignment import Assignment
 from grader.core.assignments import AssignmentFolder
+from grader.core.course import Course
 from grader.core.course_file import read_course
 from grader.core.errors import InputError
 from grader.core.quiz.model import Test, Variant
@@ -16,10 +17,15 @@ from grader.teacher.quiz.students import Candidate
 MOST_VARIANTS = 2000
 
 
-def under_course(folders: Sequence[AssignmentFolder], path: Path | None) -> list[AssignmentFolder]:
-    """One course file serves them all, so it may name any one's steps."""
+def under_course(
+    folders: Sequence[AssignmentFolder], path: Path | None, remembered: Mapping[str, Course]
+) -> list[AssignmentFolder]:
+    """One course file serves them all, so it may name any one's steps.
+
+    With no file, each assignment has the course that is `remembered` under its name, if any.
+    """
     if not path:
-        return list(folders)
+        return [folder.under(remembered.get(folder.name)) for folder in folders]
     whole = Assignment(" or ".join(folder.name for folder in folders))
     for folder in folders:
         whole.steps |= folder.assignment.steps
@@ -35,20 +41,19 @@ def compose(
     seed: int,
     language: str,
     only: Sequence[str] = (),
-    earlier: Sequence[str] = (),
 ) -> Test:
-    """Where two would draw the same numbers, the ids that were dealt `earlier` keep theirs."""
     if len(candidates) > MOST_VARIANTS:
         raise InputError(f"a quiz has at most {MOST_VARIANTS} variants. Make one for each group.")
     names = [folder.name for folder in folders]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"the assignment {repeated[0]} is given twice.")
     chosen = _chosen([Dealer(folder, language) for folder in folders], only)
-    places = {id: place for place, id in enumerate(earlier)}
-    # Shorter ids first puts numbers in order, and a newcomer's number is usually the highest.
-    ordered = sorted(candidates, key=lambda c: (places.get(c.id, len(places)), len(c.id), c.id))
+    ordered = sorted(candidates, key=lambda one: (len(one.id), one.id))  # so 9 is before 10
     ids = [candidate.id for candidate in ordered]
-    columns = [dealer.deal(question, seed, ids) for dealer, question in chosen]
+    # Numbered variants are added only at the end. A student may be added anywhere, so if a
+    # coincidence made the later one draw again, a newcomer could change somebody's paper.
+    redraw = not any(candidate.name for candidate in candidates)
+    columns = [dealer.deal(question, seed, ids, redraw=redraw) for dealer, question in chosen]
     contents = [(dealer.folder.name, question.id) for dealer, question in chosen]
     return Test(
         schema_version=1,

@@ -1,8 +1,8 @@
 """The folder that a quiz is written to. Papers may have been sat, so no key is ever lost."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -11,6 +11,7 @@ from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import _
 from grader.core.quiz.model import HandQuestion, Test
+from grader.teacher.classroom.output.printing import set_aside
 from grader.teacher.platforms.canvas import quiz as canvas
 from grader.teacher.platforms.moodle import quiz as moodle
 from grader.teacher.quiz import pages
@@ -18,6 +19,7 @@ from grader.teacher.quiz.generate import identity
 
 _RECORD, PAPERS = "questions.json", "papers.html"
 _FILES = (_RECORD, PAPERS, "key.html", "moodle.xml", "canvas.zip")
+_MOST_LISTED = 5  # groups of students who share a question's numbers
 
 
 class QuizFolder:
@@ -41,10 +43,6 @@ class QuizFolder:
         """A seed that could be guessed would let a student make the key."""
         return self.earlier.seed if self.earlier else 1 + secrets.randbits(52)
 
-    @property
-    def ids(self) -> list[str]:
-        return [variant.id for variant in self.earlier.variants] if self.earlier else []
-
     def write(self, test: Test) -> list[str]:
         """Returns what to tell the instructor."""
         contents = (
@@ -64,16 +62,9 @@ class QuizFolder:
 
     def _keep_earlier(self, test: Test) -> Iterator[str]:
         now = {variant.id: variant for variant in test.variants}
-        if not self.earlier or all(now.get(old.id) == old for old in self.earlier.variants):
-            return
-        kept = next(p for n in count(1) if not (p := self.path / "replaced" / str(n)).exists())
-        kept.mkdir(parents=True)
-        for name in reversed(_FILES):  # the record last, since it marks the others as ours
-            if (self.path / name).exists():
-                (self.path / name).rename(kept / name)
-        yield _("The papers that were here differ from these, and are kept in {path}.").format(
-            path=kept
-        )
+        if self.earlier and any(now.get(old.id) != old for old in self.earlier.variants):
+            # The record goes last, since it marks the others as ours.
+            yield set_aside(self.path, reversed(_FILES))
 
     def _account(self, test: Test) -> Iterator[str]:
         questions = test.variants[0].questions
@@ -102,9 +93,14 @@ class QuizFolder:
 
 
 def _shared(test: Test) -> Iterator[str]:
+    """Who should not sit side by side."""
     for column in zip(*(variant.questions for variant in test.variants), strict=True):
-        different = {identity(one.arguments) for one in column if isinstance(one, HandQuestion)}
-        if 0 < len(different) < len(column):
-            yield _("The question {name} has only {count} variants, so some are shared.").format(
-                name=column[0].id, count=len(different)
+        holders = defaultdict(list)
+        for variant, question in zip(test.variants, column, strict=True):
+            if isinstance(question, HandQuestion):
+                holders[identity(question.arguments)].append(variant.name or variant.id)
+        if groups := [", ".join(names) for names in holders.values() if len(names) > 1]:
+            listed = "; ".join(groups[:_MOST_LISTED]) + "; …" * (len(groups) > _MOST_LISTED)
+            yield _("These have the same numbers in the question {name}: {groups}").format(
+                name=column[0].id, groups=listed
             )

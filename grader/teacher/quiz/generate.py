@@ -87,19 +87,25 @@ class Dealer:
             self.title = self._translate(quiz.title)
 
     def deal(
-        self, question: ByHand | Idea, seed: int, ids: Sequence[str]
+        self, question: ByHand | Idea, seed: int, ids: Sequence[str], *, redraw: bool = True
     ) -> Sequence[model.Question]:
         if isinstance(question, ByHand):
-            return self.by_hand(question, seed, ids)
+            return self.by_hand(question, seed, ids, redraw=redraw)
         with self._speaking():
             return [self._idea(question, self._dice(question, seed, id)) for id in ids]
 
     def by_hand(
-        self, question: ByHand, seed: int, ids: Sequence[str], *, for_practice: bool = False
+        self,
+        question: ByHand,
+        seed: int,
+        ids: Sequence[str],
+        *,
+        redraw: bool = True,
+        for_practice: bool = False,
     ) -> list[model.HandQuestion]:
         """A variant for each id, drawn from that id and the seed alone.
 
-        If an earlier id has the same numbers, the later one draws again.
+        With `redraw`, an id that gets the same numbers as an earlier one draws again.
         """
         dealt: list[model.HandQuestion] = []
         taken: set[bytes] = set()
@@ -110,7 +116,7 @@ class Dealer:
                 for variant in islice(
                     self._variants(question, codes, dice, for_practice), _REDEALS
                 ):
-                    if (key := identity(variant.arguments)) not in taken:
+                    if (key := identity(variant.arguments)) not in taken or not redraw:
                         break
                 taken.add(key)
                 dealt.append(variant)

@@ -13,6 +13,7 @@ from grader.core.quiz.formula import number
 from grader.core.quiz.marking import mark
 from grader.core.quiz.model import HandQuestion, IdeaQuestion, Test, Variant
 from grader.teacher.classroom.output.html import render
+from grader.teacher.classroom.output.printing import place_in_pile
 
 
 class Part(NamedTuple):
@@ -52,18 +53,10 @@ def key(test: Test) -> str:
 
 
 def _render(page: str, test: Test, **helpers: object) -> str:
-    # In the order in which they are handed out. Numbered variants have no names, and stay put.
-    variants = sorted(test.variants, key=lambda one: (one.group, _alphabetical(one.name)))
+    # Numbered variants have no names, and stay put.
+    variants = sorted(test.variants, key=lambda one: place_in_pile(one.group, one.name))
     papers = [(variant, list(_parts(test, variant))) for variant in variants]
     return render(f"quiz/{page}.html", test=test, papers=papers, letters=_("ABCDEFGH"), **helpers)
-
-
-# Unicode has these letters after я. Each goes after the one that it follows in its alphabet.
-_OUT_OF_ORDER = str.maketrans({"ґ": "гѡ", "є": "еѡ", "ё": "еѡ", "і": "иѡ", "ї": "иѣ"})
-
-
-def _alphabetical(name: str) -> str:
-    return name.casefold().translate(_OUT_OF_ORDER)
 
 
 def _parts(test: Test, variant: Variant) -> Iterator[Part]:

@@ -1,10 +1,11 @@
 """Who sits the test: the people of a results folder, or of a gradebook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.core.course import Course
 from grader.core.errors import InputError
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.intake.enrol import read_gradebook
@@ -26,19 +27,31 @@ class Candidate(NamedTuple):
     group: str = ""
 
 
-def read_students(path: Path) -> list[Candidate]:
+class Sitting(NamedTuple):
+    """The candidates, and what a results folder remembers of how they were graded."""
+
+    candidates: list[Candidate]
+    language: str | None = None
+    courses: Mapping[str, Course] = {}  # by assignment
+
+
+def numbered(count: int) -> Sitting:
+    return Sitting([Candidate(str(index + 1)) for index in range(count)])
+
+
+def read_students(path: Path) -> Sitting:
     if not path.is_dir():
-        students = list(_in_table(path))
+        sitting = Sitting(list(_in_table(path)))
     elif (folder := ResultsFolder(path)).has_class:
-        students = _in_results(folder)
+        sitting = _in_results(folder)
     else:
         raise InputError(f"{path} is not a results folder. Give one, or a gradebook's CSV file.")
-    if not students:
+    if not sitting.candidates:
         raise InputError(f"{path} lists no students.")
-    return students
+    return sitting
 
 
-def _in_results(folder: ResultsFolder) -> list[Candidate]:
+def _in_results(folder: ResultsFolder) -> Sitting:
     """A team hands in together, but each of its members sits the test."""
     ledger, people = folder.read_ledger(), dict[str, Person]()
     for kept in ledger.gradebooks if any(student.members for student in ledger.roster) else ():
@@ -51,7 +64,8 @@ def _in_results(folder: ResultsFolder) -> list[Candidate]:
         students += [Candidate(ids.new(m.number), m.name, m.group) for m in members]
         if not members:
             students.append(Candidate(student.id, student.name, student.group))
-    return students
+    courses = {ledger.bank.assignment: ledger.course} if ledger.bank else {}
+    return Sitting(students, ledger.options.language, courses)
 
 
 def _in_table(path: Path) -> Iterator[Candidate]:

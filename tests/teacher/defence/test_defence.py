@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from grader.assignment.values import leaves
+from grader.teacher.defence.cases import is_plain_to_see
 from tests.command import ROOT, neurograde, solution
 from tests.sandbox.test_confinement import without
 from tests.teacher.defence.pasting import check_answers, paste, source_of
@@ -19,11 +20,10 @@ STYLES = ["chatty", "exact", "functional", "loops", "objects", "vectorised"]
 WITHOUT_A_SHEET = ["no-code", "stub"]
 
 
-def graded(folder, assignment, works):
+def graded(folder, assignment, works, *options):
     write_class(folder / "class", works)
-    done = neurograde(
-        "grade", folder / "class", "-a", assignment, "--out", folder / "results", "--seed", 1
-    )
+    options = "-a", assignment, "--seed", 1, *options
+    done = neurograde("grade", folder / "class", *options, "--out", folder / "results")
     assert done.returncode == 0, done.stderr
     return folder / "results"
 
@@ -68,6 +68,12 @@ def test_every_sheet_has_three_or_four_questions_with_small_whole_answers(sheets
         assert len(sheet["questions"]) in ([0] if id in WITHOUT_A_SHEET else [3, 4]), id
         numbers = leaves([question.get("answer") for question in sheet["questions"]])
         assert all(number is None or number in range(-30, 31) for number in numbers), id
+
+
+def test_a_network_with_a_layer_of_zeros_is_too_easy():
+    x, first, answer = np.array([2.0]), np.array([[3.0]]), [[2], [6], [0]]
+    assert is_plain_to_see(answer, [[first, np.array([[0.0]])], x])
+    assert not is_plain_to_see(answer, [[first, np.array([[-1.0]])], x])
 
 
 def test_students_with_the_same_code_get_other_calls(sheets):
@@ -148,6 +154,33 @@ def test_a_sheet_depends_on_the_seed_but_not_on_the_language_or_the_class(folder
     assert calls(again) == calls(sheets["slip"])
     assert "Нейрон мовчить" in page_of(out / "key.html", "slip")
     assert calls(defended(folder / "results", out, *only, "--seed", 2)["slip"]) != calls(again)
+
+
+def test_sheets_that_would_be_lost_are_kept(folder, sheets, tmp_path):
+    results, first, second = folder / "results", ("--student", "slip"), ("--student", "stub")
+    defended(results, tmp_path, *first)
+    defended(results, tmp_path, *first, *second)
+    old = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    assert "are kept in" in neurograde("defence", results, "--out", tmp_path, *second).stdout
+    assert {path.name: path.read_bytes() for path in (tmp_path / "replaced" / "1").iterdir()} == old
+
+
+def test_a_supposed_line_is_a_known_mistake_or_changes_only_signs_and_numbers(sheets):
+    supposed = [q for sheet in sheets.values() for q in of_kind(sheet, "suppose")]
+    others = [(q["location"]["text"], q["text"]) for q in supposed if "mistake" not in q]
+    assert others
+    for old, new in others:
+        assert re.sub(r"[\W\d]", "", old) == re.sub(r"[\W\d]", "", new)
+
+
+def test_a_step_that_the_course_drops_is_not_asked_about(tmp_path):
+    (course := tmp_path / "course.toml").write_text("[weights]\nactivate = 0\ninitial_weights = 0")
+    wrong = "def activate(net, threshold):\n    return 0\n"
+    work = f"import numpy\n{wrong}def net_input(weights, x):\n    return weights @ x\n"
+    results = graded(tmp_path, "perceptron", {"a": {"perceptron.py": work}}, "--course", course)
+    questions = defended(results, tmp_path / "out")["a"]["questions"]
+    assert {question["step"] for question in questions} == {"net_input"}
+    assert questions[0]["call"].startswith("net_input(numpy.array(")
 
 
 def test_bad_input_is_refused_and_nothing_is_lost(folder, sheets, tmp_path):

@@ -52,12 +52,18 @@ KEEPS_STATE = """\
     total += sum(w * v for w, v in zip(weights, x))
     return total
 """
+NO_KNOWN_MISTAKE_IS_NEAR = """\
+import numpy as np
+def net_input(weights, x):
+    return np.einsum("j,j->", weights, x)
+"""
 SWEEP = "for k in range(4):\n    print(net_input([1], [1]))\n"
 DOT = "sum(w * v for w, v in zip(weights, x))"
 
 # The first file of each is the main one.
 WORKS = {
     "learner": {"perceptron.py": LEARNER},
+    "einsum": {"perceptron.py": NO_KNOWN_MISTAKE_IS_NEAR},
     "windows": {"perceptron.py": SHORT.replace("\n", "\r\n").encode("cp1251")},
     "notebook": {"lab.ipynb": notebook(SHORT)},
     "helper": {

@@ -10,6 +10,7 @@ import pytest
 
 from tests.command import ROOT, neurograde
 from tests.teacher.classroom.downloads import Learner, canvas_gradebook, worksheet
+from tests.teacher.defence.works import SHORT, write_class
 from tests.teacher.quiz.conftest import make_quiz
 from tests.teacher.quiz.sites import visible
 
@@ -53,14 +54,29 @@ def test_a_variant_follows_the_student_whoever_else_is_listed(tmp_path):
 
 
 def test_with_few_cases_nobody_s_variant_changes_and_sharing_is_reported(tmp_path, adaline):
-    folder, out = adaline(FEW_CASES), tmp_path / "quiz"
-    learners = [Learner(number, f"Student {number}") for number in range(100, 140)]
-    before = for_class(out, worksheet(learners), assignment=folder)
-    assert len({str(variant["questions"][0]) for variant in before.values()}) == 40
-    learners += [Learner(number, "A newcomer") for number in range(1, 100)]
-    assert before.items() <= for_class(out, worksheet(learners), assignment=folder).items()
-    result = neurograde("quiz", folder, "--students", out.with_suffix(".csv"), "--out", out)
-    assert re.search(r"delta_rule has only \d+ variants", result.stdout)
+    folder = adaline(FEW_CASES)
+    learners = [Learner(number, f"Student {number}") for number in range(1, 140)]
+    few, everybody = (
+        for_class(tmp_path / name, worksheet(listed), "--seed", 1, assignment=folder)
+        for name, listed in (("a", learners[2::3]), ("b", learners))
+    )
+    assert few.items() <= everybody.items()
+    result = neurograde("quiz", folder, "--students", tmp_path / "b.csv", "--out", tmp_path / "b")
+    pair = re.search(r"the question delta_rule: Student (\d+), Student (\d+)", result.stdout)
+    first, second = (everybody[id]["questions"][0] for id in pair.groups())
+    assert first == second
+
+
+def test_numbered_variants_differ_even_among_few_cases(tmp_path, adaline):
+    test = make_quiz(tmp_path / "quiz", adaline(FEW_CASES), "--variants", 40, "--seed", 1)
+    assert len({str(variant["questions"][0]) for variant in test["variants"]}) == 40
+
+
+def test_papers_are_in_the_order_of_the_ukrainian_alphabet(tmp_path):
+    names = [f"Студент {letter}" for letter in "ГҐЕЄИІЇЯ"]
+    for_class(tmp_path / "quiz", worksheet([Learner(9 - i, name) for i, name in enumerate(names)]))
+    papers = (tmp_path / "quiz" / "papers.html").read_text(encoding="utf-8")
+    assert re.findall(r"Студент \w", papers) == names
 
 
 @pytest.mark.parametrize(
@@ -102,6 +118,23 @@ def test_a_course_drops_a_step_s_questions_and_the_others_stay_as_they_were(tmp_
     )
     assert kept == [q for q in whole if q["id"] not in ("two_rates", "small_rate", "stability")]
     assert chosen == [q for q in whole if q["id"] in ("epoch", "xor", "growth")]
+
+
+def test_a_results_folder_gives_its_language_and_its_own_assignment_s_course(tmp_path):
+    (course := tmp_path / "course.toml").write_text("[weights]\ntrain = 0")
+    write_class(tmp_path / "class", {"a": {"perceptron.py": SHORT}})
+    options = "-a", "perceptron", "--course", course, "--lang", "uk", "--seed", 1
+    assert (
+        neurograde("grade", tmp_path / "class", *options, "--out", tmp_path / "r").returncode == 0
+    )
+
+    def made(name, *more):
+        test = make_quiz(tmp_path / name, "perceptron", "hebb", "--students", tmp_path / "r", *more)
+        return test["language"], {question["id"] for question in test["variants"][0]["questions"]}
+
+    course.write_text("")
+    (language, kept), (given, whole) = made("a"), made("b", "--course", course, "--lang", "ru")
+    assert (language, given, whole - kept) == ("uk", "ru", {"spoiling"})
 
 
 def test_papers_that_would_change_are_kept(tmp_path):
