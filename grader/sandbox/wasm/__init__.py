@@ -1,0 +1,1 @@
+"""Python as WebAssembly: the runtime that the browser page shares, and workers that run on it."""
