@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from grader.sandbox.wasm import fetch
+from grader.sandbox.wasm import fetch, integers
 
 BOOT = Path(__file__).with_name("boot.mjs")
 PINS = Path(__file__).with_name("pins")
@@ -21,7 +21,7 @@ def parts() -> dict[str, bytes]:
     pyodide = _node_modules() / "pyodide"
     libraries = {name: data for name, data in _in_wheels().items() if not _NEVER_RUN.search(name)}
     files = {name: (pyodide / name).read_bytes() for name in _PYODIDE}
-    return files | {"libraries.zip": _zipped(libraries)}
+    return files | {"libraries.zip": _zipped(integers.widened(libraries))}
 
 
 def pack(*names: str, extra: Mapping[str, bytes] = {}) -> bytes:
