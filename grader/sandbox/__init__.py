@@ -1,20 +1,96 @@
-"""The Executor that runs a submission in confined processes."""
+"""The Executors that run a submission in confined processes, and the choice between them."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from grader.core.execution.executor import Executor
+    from grader.sandbox.launcher import Launcher
+
+_Opening = AbstractContextManager["Executor"]
+
+
+def sandboxed() -> _Opening:
+    """An Executor for one's own code, as confined as this system can make it by itself.
+
+    Open it early: it starts up while the caller imports NumPy.
+    """
+    from grader.sandbox.launcher import ForkLauncher, FreshLauncher, SeatbeltLauncher
+
+    if _choice() == "wasm":
+        return _executor(_wasm_launcher)
+    if sys.platform == "darwin":
+        return _if_safe(_executor(SeatbeltLauncher), _executor(FreshLauncher))
+    forks = sys.platform == "linux" and _choice() != "portable"
+    return _executor(ForkLauncher if forks else FreshLauncher)
 
 
 @contextmanager
-def sandboxed() -> Iterator["Executor"]:
-    """An Executor for this system. Open it early: it starts up while the caller imports NumPy."""
-    from grader.sandbox.launcher import launch
+def confined() -> Iterator["Executor"]:
+    """An Executor that is safe for other people's code. Raises InputError if there is none."""
+    from grader.sandbox.safety import require_safety
 
+    with safest() as executor:
+        require_safety(executor)
+        yield executor
+
+
+def safest() -> _Opening:
+    """The system's own confinement if that holds, and otherwise WebAssembly if it is installed."""
+    from grader.sandbox.launcher import SeatbeltLauncher
+
+    if _choice() == "wasm" or not find_spec("deno"):
+        return sandboxed()
+    if sys.platform == "win32":
+        return _executor(_wasm_launcher)
+    own = _executor(SeatbeltLauncher) if sys.platform == "darwin" else sandboxed()
+    return _if_safe(own, _executor(_wasm_launcher))
+
+
+def _choice() -> str:
+    from grader.core.errors import InputError
+
+    if (choice := os.environ.get("NEUROGRADE_SANDBOX", "")) not in ("", "portable", "wasm"):
+        raise InputError(f"NEUROGRADE_SANDBOX is {choice!r}, but can only be wasm or portable.")
+    return choice
+
+
+@contextmanager
+def _executor(launch: Callable[[], "Launcher"]) -> Iterator["Executor"]:
     with launch() as launcher:
         from grader.sandbox.executor import ProcessExecutor
 
         with closing(ProcessExecutor(launcher)) as executor:
             yield executor
+
+
+@contextmanager
+def _if_safe(first: _Opening, otherwise: _Opening) -> Iterator["Executor"]:
+    """The probe is a real worker, which loads NumPy and then tries to get out."""
+    from grader.core.errors import GraderError
+    from grader.sandbox.safety import is_safe
+
+    with ExitStack() as stack:
+        holds = False
+        with suppress(GraderError, OSError):
+            executor = stack.enter_context(first)
+            holds = is_safe(executor.confinement)
+        if not holds:
+            stack.close()
+            executor = stack.enter_context(otherwise)
+        yield executor
+
+
+def _wasm_launcher() -> "Launcher":
+    from grader.core.errors import InputError
+    from grader.sandbox.safety import NO_DENO
+
+    if not find_spec("deno"):
+        raise InputError(NO_DENO)
+    from grader.sandbox.wasm.launcher import WasmLauncher
+
+    return WasmLauncher()

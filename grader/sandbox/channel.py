@@ -1,9 +1,8 @@
 """Messages as numbered frames on a pair of pipes."""
 
-import io
 import struct
 import time
-from typing import IO, Any
+from typing import Any, Protocol
 
 import msgspec
 
@@ -29,8 +28,18 @@ def decode_reply(frame: bytearray) -> Reply:
         raise BadFrameError from None
 
 
+class Reader(Protocol):
+    def read1(self, size: int, /) -> bytes: ...
+
+
+class Writer(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+    def flush(self) -> None: ...
+
+
 class Channel:
-    def __init__(self, reader: io.BufferedReader, writer: IO[bytes]) -> None:
+    def __init__(self, reader: Reader, writer: Writer) -> None:
         self.reader, self.writer = reader, writer
         self._sent = self._received = 0
         self._buffer, self._start = bytearray(), 0  # what has been read, and how much of it used

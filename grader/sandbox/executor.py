@@ -141,7 +141,7 @@ class ProcessExecutor:
         for owed in range(count, 0, -1):
             replies.append(reply := process.reply(many_follow or owed > _MANY_REPLIES))
             if reply.failure and (to_first_failure or reply.fatal):
-                if reply.failure.kind in ENDS_THE_WORKER:
+                if reply.failure.kind in ENDS_THE_WORKER or process.is_lost:
                     self.close()
                 break
         process.rest()

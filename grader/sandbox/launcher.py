@@ -5,14 +5,20 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from abc import ABC, abstractmethod
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from grader.core.errors import GraderError
 from grader.sandbox import scratch
 from grader.sandbox.confine.readable import location
+
+if TYPE_CHECKING:
+    from grader.core.execution.messages import FailureKind
+    from grader.sandbox.channel import Reader, Writer
 
 _BOOT = (
     "import sys; sys.path += sys.argv[4:];"
@@ -27,26 +33,37 @@ _ONE_THREAD = (
 )
 
 
+class Worker(NamedTuple):
+    pid: int
+    replies: "Reader"
+    requests: "Writer"
+
+
 class Launcher(ABC):
     """Runs one worker at a time, each with an empty scratch folder."""
 
     layers: tuple[str, ...] = ()  # what is put on a worker from outside
+    slowness = 1.0  # its CPU time is divided by this
+    footprint = 0  # the memory that it takes beyond a native interpreter's
 
     def __init__(self) -> None:
         self.folder = scratch.make()
         self.scratch = scratch.scratch_in(self.folder)
-        others = map(location, ("numpy", "msgspec", "py_landlock", "pyseccomp"))
-        self._packages = [Path(__file__).resolve().parent.parent, *filter(None, others)]
-        # On Windows a virtual environment's python.exe only starts the real one.
-        self._python: str = getattr(sys, "_base_executable", sys.executable)
 
     @abstractmethod
-    def start(self, requests: int, replies: int, trace: int) -> int:
-        """Start a worker on these descriptors, and give its process id."""
+    def start(self) -> Worker: ...
 
     @abstractmethod
     def stop(self) -> None:
         """End the worker, and wait until it is gone."""
+
+    @abstractmethod
+    def last_words(self) -> "tuple[FailureKind, bytes]":
+        """Why the worker has died, and the trace that it left."""
+
+    def ask_for_trace(self) -> bool:
+        """Make a worker that is about to be killed write down where it is, if that can be done."""
+        return False
 
     def close(self) -> None:
         scratch.remove(self.folder)
@@ -58,38 +75,102 @@ class Launcher(ABC):
         self.close()
 
     def _popen(
-        self, wrapper: list[str], mode: str, stdin: int, stdout: int, stderr: int | None
+        self, command: list[str], settings: dict[str, str], folder: Path, streams: Sequence[Any]
+    ) -> "subprocess.Popen[bytes]":
+        """A process with none of the user's secrets in its environment, which Ctrl-C passes by."""
+        names = (*_PASSED_ON, "PATH") if sys.platform == "win32" else _PASSED_ON
+        process = subprocess.Popen(
+            command,
+            stdin=streams[0],
+            stdout=streams[1],
+            stderr=streams[2],
+            cwd=folder,
+            env={name: os.environ[name] for name in names if name in os.environ} | settings,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        if sys.platform == "win32":
+            from grader.sandbox.confine import windows
+
+            self._job = windows.put_in_job(process.pid, self.footprint)
+            self.layers = ("job-object",)
+        return process
+
+
+class NativeLauncher(Launcher):
+    """Each worker is a process of this machine's own Python."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        others = map(location, ("numpy", "msgspec", "py_landlock", "pyseccomp"))
+        self._packages = [Path(__file__).resolve().parent.parent, *filter(None, others)]
+        # On Windows a virtual environment's python.exe only starts the real one.
+        self._python: str = getattr(sys, "_base_executable", sys.executable)
+
+    @abstractmethod
+    def _spawn(self, requests: int, replies: int, trace: int) -> int:
+        """Start a worker on these descriptors, and give its process id."""
+
+    @abstractmethod
+    def _reap(self) -> None:
+        """Wait until the killed worker is gone."""
+
+    def start(self) -> Worker:
+        with ExitStack() as ours, ExitStack() as theirs:
+            self._trace = ours.enter_context(tempfile.TemporaryFile())
+            their_requests, requests = os.pipe()
+            replies, their_replies = os.pipe()
+            theirs.callback(os.close, their_requests)
+            theirs.callback(os.close, their_replies)
+            reader = ours.enter_context(os.fdopen(replies, "rb"))
+            writer = ours.enter_context(os.fdopen(requests, "wb"))
+            self._pid = self._spawn(their_requests, their_replies, self._trace.fileno())
+            self._streams = ours.pop_all()
+        return Worker(self._pid, reader, writer)
+
+    def stop(self) -> None:
+        kill(self._pid)
+        self._reap()
+        scratch.empty(self.scratch)
+        with suppress(OSError):
+            self._streams.close()
+
+    def last_words(self) -> "tuple[FailureKind, bytes]":
+        self._trace.seek(0)
+        return "crash", self._trace.read(8192)
+
+    def ask_for_trace(self) -> bool:
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.kill(self._pid, signal.SIGABRT)
+        return sys.platform != "win32"
+
+    def _interpreter(
+        self, wrapper: list[str], mode: str, *streams: int | None
     ) -> "subprocess.Popen[bytes]":
         paths = dict.fromkeys(str(package.parent) for package in self._packages)
         landlock_limit = os.environ.get("NEUROGRADE_LANDLOCK_ABI", "99")
         arguments = [mode, str(self.folder), landlock_limit, *paths]
-        names = (*_PASSED_ON, "PATH") if sys.platform == "win32" else _PASSED_ON
-        environment = {name: os.environ[name] for name in names if name in os.environ}
-        environment |= dict.fromkeys((*_ONE_THREAD, "MALLOC_ARENA_MAX", "PYTHONUTF8"), "1")
-        return subprocess.Popen(
-            [*wrapper, self._python, "-S", "-P", "-c", _BOOT, *arguments],
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-            cwd=self.scratch,
-            env=environment | {"PYTHONHASHSEED": "0"},
-            start_new_session=True,
-        )
+        settings = dict.fromkeys((*_ONE_THREAD, "MALLOC_ARENA_MAX", "PYTHONUTF8"), "1")
+        command = [*wrapper, self._python, "-S", "-P", "-c", _BOOT, *arguments]
+        return self._popen(command, settings | {"PYTHONHASHSEED": "0"}, self.scratch, streams)
 
 
-class ForkLauncher(Launcher):
+class ForkLauncher(NativeLauncher):
     """Forks workers from a template process that has loaded NumPy and nothing secret."""
 
     def __init__(self) -> None:
         super().__init__()
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._template = self._popen([], "template", theirs.fileno(), subprocess.DEVNULL, None)
+            self._template = self._interpreter(
+                [], "template", theirs.fileno(), subprocess.DEVNULL, None
+            )
 
-    def start(self, requests: int, replies: int, trace: int) -> int:
+    def _spawn(self, requests: int, replies: int, trace: int) -> int:
         return int.from_bytes(self._ask([requests, replies, trace], 4))
 
-    def stop(self) -> None:
+    def _reap(self) -> None:
         self._ask([], 1)
 
     def _ask(self, descriptors: list[int], size: int) -> bytes:
@@ -106,30 +187,29 @@ class ForkLauncher(Launcher):
         super().close()
 
 
-class FreshLauncher(Launcher):
+class FreshLauncher(NativeLauncher):
     """Starts an interpreter for each worker, where forking is unsafe or unknown."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._wrapper: list[str] = []
-        if sys.platform == "darwin":
-            from grader.sandbox.confine import macos
+    def _wrapper(self) -> list[str]:
+        return []
 
-            self._wrapper = macos.wrapper(self._python, self._packages, self.scratch)
-            self.layers = ("sandbox-exec",) if self._wrapper else ()
-
-    def start(self, requests: int, replies: int, trace: int) -> int:
-        self._worker = self._popen(self._wrapper, "fresh", requests, replies, trace)
-        if sys.platform == "win32":
-            from grader.sandbox.confine import windows
-
-            self._job = windows.put_in_job(self._worker.pid)
-            self.layers = ("job-object",)
+    def _spawn(self, requests: int, replies: int, trace: int) -> int:
+        self._worker = self._interpreter(self._wrapper(), "fresh", requests, replies, trace)
         return self._worker.pid
 
-    def stop(self) -> None:
-        kill(self._worker.pid)
+    def _reap(self) -> None:
         self._worker.wait()
+
+
+class SeatbeltLauncher(FreshLauncher):
+    """The same under macOS's `sandbox-exec`."""
+
+    layers = ("sandbox-exec",)
+
+    def _wrapper(self) -> list[str]:
+        from grader.sandbox.confine import macos
+
+        return macos.wrapper(self._packages, self.scratch)
 
 
 def kill(pid: int) -> None:
@@ -139,8 +219,3 @@ def kill(pid: int) -> None:
             os.kill(pid, signal.SIGTERM)
         else:
             os.killpg(pid, signal.SIGKILL)
-
-
-def launch() -> Launcher:
-    portable = sys.platform != "linux" or os.environ.get("NEUROGRADE_SANDBOX") == "portable"
-    return FreshLauncher() if portable else ForkLauncher()

@@ -1,8 +1,6 @@
 """One worker process, seen from the grader, which believes nothing that it says."""
 
-import os
 import re
-import tempfile
 from contextlib import suppress
 from typing import Any
 
@@ -17,12 +15,12 @@ from grader.core.execution.messages import (
     Reply,
     SourceLine,
 )
-from grader.sandbox import scratch
 from grader.sandbox.channel import BadFrameError, Channel, decode_reply
-from grader.sandbox.launcher import Launcher, kill
+from grader.sandbox.launcher import Launcher
 from grader.sandbox.watchdog import Watchdog
 
 _MAX_ANSWER_SIZE = 16 * limits.MEGABYTE
+_START_SECONDS = 60.0
 _TRACE_LINE = re.compile(rb'File "<submission (\d{1,4})>", line (\d{1,8})')
 
 
@@ -34,29 +32,25 @@ class WorkerLostError(Exception):
 class Process:
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
-        self._trace = tempfile.TemporaryFile()  # noqa: SIM115
-        their_requests, requests = os.pipe()
-        replies, their_replies = os.pipe()
-        self._channel = Channel(os.fdopen(replies, "rb"), os.fdopen(requests, "wb"))
-        try:
-            self._pid = launcher.start(their_requests, their_replies, self._trace.fileno())
-        finally:
-            os.close(their_requests)
-            os.close(their_replies)
+        self.is_lost = False
+        worker = launcher.start()
+        self._channel = Channel(worker.replies, worker.requests)
+        self._watchdog = Watchdog(worker.pid, launcher)
+        self._watchdog.start()
+        self.expect(_START_SECONDS)
         try:
             own = msgspec.msgpack.decode(self._channel.receive(), type=Confinement)
         except (EOFError, BadFrameError):
-            launcher.stop()
-            trace = self._read_trace().decode(errors="replace")
+            trace = launcher.last_words()[1].decode(errors="replace")
+            self.close()
             raise GraderError(f"the sandbox did not start:\n{trace}") from None
-        no_processes = (
-            own.processes or "job-object" in launcher.layers
-        )  # Windows has no fork to try
+        self.rest()
+        self._watchdog.steps += 1
+        # Windows has no fork to try.
+        no_processes = own.processes or "job-object" in launcher.layers
         layers = own.layers + launcher.layers
         self.confinement = Confinement(layers, own.files, own.network, no_processes)
         self._room = limits.STEP_REPLIES_SIZE
-        self._watchdog = Watchdog(self._pid, launcher.scratch)
-        self._watchdog.start()
 
     def ask(self, request: Any, answer_type: Any, seconds: float) -> Any:
         """Send a request that has a single answer, and wait for that."""
@@ -101,9 +95,11 @@ class Process:
         try:
             frame = self._channel.receive(size_limit, many_follow=many_follow)
         except EOFError:
-            found = _TRACE_LINE.search(self._read_trace())
+            self.is_lost = True
+            cause, trace = self._launcher.last_words()
+            found = _TRACE_LINE.search(trace)
             place = (int(found[1]), int(found[2])) if found else None
-            raise WorkerLostError(Failure(self._watchdog.verdict or "crash", place=place)) from None
+            raise WorkerLostError(Failure(self._watchdog.verdict or cause, place=place)) from None
         except BadFrameError:
             raise WorkerLostError(Failure("bad-reply")) from None
         self._watchdog.replies += 1
@@ -121,13 +117,4 @@ class Process:
 
     def close(self) -> None:
         self._watchdog.dismiss()
-        kill(self._pid)
         self._launcher.stop()
-        scratch.empty(self._launcher.scratch)
-        for stream in (self._channel.reader, self._channel.writer, self._trace):
-            with suppress(OSError):
-                stream.close()
-
-    def _read_trace(self) -> bytes:
-        self._trace.seek(0)
-        return self._trace.read(8192)

@@ -6,17 +6,7 @@ from grader.core.errors import InputError
 from grader.core.execution.executor import Executor
 from grader.core.execution.messages import Confinement
 
-_WINDOWS = """\
-Windows cannot confine it. Grade inside WSL2:
-  1. In PowerShell, as administrator:  wsl --install -d Ubuntu-24.04
-  2. Restart, open Ubuntu from the Start menu, and choose a user name.
-  3. sudo apt update && sudo apt install -y python3-venv
-  4. python3 -m venv ~/neurograde && . ~/neurograde/bin/activate
-  5. pip install /mnt/c/PATH/TO/THE/KIT    (your C: drive is /mnt/c)
-  6. Run `neurograde doctor` there, and then your command."""
-_MACOS = (
-    "`sandbox-exec` did not work. Run this from a plain Terminal, or in a Linux virtual machine."
-)
+NO_DENO = "Confinement by WebAssembly needs Deno, which comes with the full kit and not a hand-out."
 _FILES = "Files: use Linux 5.13 or later with Landlock enabled, or run as root in a container."
 _NETWORK = "Network: install libseccomp (the package is libseccomp2 on Debian and Ubuntu)."
 
@@ -45,8 +35,7 @@ def describe(confinement: Confinement) -> str:
     lines.append(f"{'In force:':15}{', '.join(confinement.layers)}")
     if is_safe(confinement):
         lines.append("This machine can grade other people's code.")
-    elif sys.platform == "linux":
+        return "\n".join(lines)
+    if sys.platform == "linux":
         lines += [_FILES] * (not confinement.files) + [_NETWORK] * (not confinement.network)
-    else:
-        lines.append(_WINDOWS if sys.platform == "win32" else _MACOS)
-    return "\n".join(lines)
+    return "\n".join([*lines, NO_DENO])

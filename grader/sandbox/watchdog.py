@@ -1,35 +1,36 @@
 """Ends a worker that overruns its limits. Nothing that the worker does can switch this off."""
 
-import os
-import signal
-import sys
 import threading
-from contextlib import suppress
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.core.execution import limits
 from grader.core.execution.messages import FailureKind
 from grader.sandbox import scratch
-from grader.sandbox.launcher import kill
+from grader.sandbox.launcher import Launcher, kill
+
+if TYPE_CHECKING:
+    import psutil
 
 _TICK = 0.05
+_LONGEST_STARVATION = 15.0  # seconds for which a scheduler might give a process no turn at all
 _GRACE = 1.1  # the worker's own stopwatch gives a better account, so it gets the first chance
 
 
 class Watchdog(threading.Thread):
     """Time is counted in ticks and CPU seconds, so a busy or suspended machine charges nothing."""
 
-    def __init__(self, pid: int, scratch_folder: Path) -> None:
+    def __init__(self, pid: int, launcher: Launcher) -> None:
         super().__init__(daemon=True)
         self.verdict: FailureKind | None = None
         self.allowance: float | None = None  # CPU seconds for the reply awaited, if one is
         self.replies = 0
         self.steps = 0
         self._pid = pid
-        self._scratch = scratch_folder
+        self._launcher = launcher
         self._dismissed = threading.Event()
         self._seen_replies = self._seen_steps = -1
         self._cpu = self._cpu_at_reply = self._cpu_at_step = self._idle = self._wall = 0.0
+        self._motionless = 0.0  # since it last used the CPU at all
 
     def dismiss(self) -> None:
         self._dismissed.set()
@@ -39,9 +40,7 @@ class Watchdog(threading.Thread):
         while not self._dismissed.wait(_TICK):
             if verdict := self._inspect():
                 self.verdict = verdict
-                if verdict in ("timeout", "stuck") and sys.platform != "win32":
-                    with suppress(OSError):
-                        os.kill(self._pid, signal.SIGABRT)  # makes it write down where it is
+                if verdict in ("timeout", "stuck") and self._launcher.ask_for_trace():
                     self._dismissed.wait(_TICK * 2)
                 kill(self._pid)
                 return
@@ -49,7 +48,7 @@ class Watchdog(threading.Thread):
     def _inspect(self) -> FailureKind | None:
         import psutil  # most workers are gone before the first tick
 
-        if scratch.overfull(self._scratch):
+        if scratch.overfull(self._launcher.scratch):
             return "disk"
         try:
             process = psutil.Process(self._pid)
@@ -60,18 +59,22 @@ class Watchdog(threading.Thread):
             return "crash"
         if status == psutil.STATUS_ZOMBIE and threads <= 1:
             return "crash"
-        if memory > 2 * limits.MEMORY or threads > limits.THREADS:
+        if memory > 2 * limits.MEMORY + self._launcher.footprint or threads > limits.THREADS:
             return "memory"
-        return self._overtime(cpu, busy=status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP))
+        return self._overtime(cpu / self._launcher.slowness, process)
 
-    def _overtime(self, cpu: float, *, busy: bool) -> FailureKind | None:
+    def _overtime(self, cpu: float, process: "psutil.Process") -> FailureKind | None:
         allowance = self.allowance
         if self._seen_steps != self.steps:
             self._seen_steps, self._cpu_at_step, self._idle, self._wall = self.steps, cpu, 0, 0
         if self._seen_replies != self.replies or allowance is None:
-            self._seen_replies, self._cpu_at_reply = self.replies, cpu
-        elif cpu == self._cpu and not busy:
-            self._idle += _TICK
+            self._seen_replies, self._cpu_at_reply, self._motionless = self.replies, cpu, 0
+        elif cpu == self._cpu:
+            self._motionless += _TICK
+            if not _may_be_starved(process, self._motionless):
+                self._idle += _TICK
+        else:
+            self._motionless = 0
         self._cpu = cpu
         if allowance is None:
             return None
@@ -82,3 +85,17 @@ class Watchdog(threading.Thread):
             return "timeout"
         stuck = self._idle > allowance * limits.IDLE_FACTOR or self._wall > limits.STEP_WALL_SECONDS
         return "stuck" if stuck else None
+
+
+def _may_be_starved(process: "psutil.Process", motionless: float) -> bool:
+    """Whether a process that has used no CPU may be waiting for one, and not asleep."""
+    import psutil
+
+    if not psutil.LINUX:  # elsewhere, even a sleeping process is said to be running
+        free_cores = (1 - psutil.cpu_percent() / 100) * (psutil.cpu_count() or 1)
+        return free_cores < 0.5 and motionless < _LONGEST_STARVATION
+    try:
+        states = {psutil.Process(thread.id).status() for thread in process.threads()}
+    except psutil.Error:  # a thread has just ended
+        return True
+    return not states.isdisjoint((psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP))

@@ -11,12 +11,12 @@ _SET_QUOTA_AND_TERMINATE = 0x0101
 _INTERPRETER = 256 * limits.MEGABYTE
 
 
-def put_in_job(pid: int) -> Any:
+def put_in_job(pid: int, more_memory: int) -> Any:
     """The job's handle. The process dies when it is closed, with the grader at the latest."""
     job = win32job.CreateJobObject(None, "")
     kind = win32job.JobObjectExtendedLimitInformation
     settings = win32job.QueryInformationJobObject(job, kind)
-    settings["ProcessMemoryLimit"] = _INTERPRETER + limits.MEMORY
+    settings["ProcessMemoryLimit"] = _INTERPRETER + limits.MEMORY + more_memory
     settings["BasicLimitInformation"]["ActiveProcessLimit"] = 1
     settings["BasicLimitInformation"]["LimitFlags"] = (
         win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE

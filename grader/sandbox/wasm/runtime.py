@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from grader.sandbox.wasm import fetch, integers
 
@@ -13,6 +13,10 @@ BOOT = Path(__file__).with_name("boot.mjs")
 PINS = Path(__file__).with_name("pins")
 _KIT = Path(__file__).resolve().parents[3]
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+_ROOTS = {
+    "python_stdlib.zip": "/lib/python314.zip/",
+    "libraries.zip": "/lib/python3.14/site-packages/",
+}
 _NEVER_RUN = re.compile(r"/(tests|include|f2py|_examples)/|_tests\.cpython|\.(pyi|pxd|a)$")
 
 
@@ -38,6 +42,18 @@ def pack(*names: str, extra: Mapping[str, bytes] = {}) -> bytes:
     return _zipped({p.relative_to(_KIT).as_posix(): p.read_bytes() for p in files} | dict(extra))
 
 
+def precompiled(parts: Mapping[str, bytes], bytecode: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The parts made quick to start, and larger. `bytecode` is by paths inside Pyodide."""
+    quick = dict(parts)
+    for part, root in _ROOTS.items():
+        files = _unzipped(parts[part])
+        for name in [name for name in files if root + name in bytecode]:
+            del files[name]
+            files[f"{name}c"] = bytecode[root + name]
+        quick[part] = _zipped(files, ZIP_STORED)
+    return quick
+
+
 def licences(more: Iterable[Path] = ()) -> dict[str, str]:
     """What must travel with the parts, and with these `more` npm packages' folders, by title."""
     texts = {
@@ -57,15 +73,19 @@ def _node_modules() -> Path:
 
 
 def _in_wheels() -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    for path in fetch.wheels(PINS / "wheels.txt", "NumPy for WebAssembly (6 MB)"):
-        with ZipFile(path) as wheel:
-            files |= {i.filename: wheel.read(i) for i in wheel.infolist() if not i.is_dir()}
-    return files
+    wheels = fetch.wheels(PINS / "wheels.txt", "NumPy for WebAssembly (6 MB)")
+    return {name: data for wheel in wheels for name, data in _unzipped(wheel.read_bytes()).items()}
 
 
-def _zipped(files: Mapping[str, bytes]) -> bytes:
+def _unzipped(data: bytes) -> dict[str, bytes]:
+    with ZipFile(io.BytesIO(data)) as archive:
+        return {
+            item.filename: archive.read(item) for item in archive.infolist() if not item.is_dir()
+        }
+
+
+def _zipped(files: Mapping[str, bytes], method: int = ZIP_DEFLATED) -> bytes:
     with ZipFile(data := io.BytesIO(), "w") as archive:
         for name, content in files.items():
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+            archive.writestr(ZipInfo(name), content, method)
     return data.getvalue()
