@@ -77,11 +77,11 @@ def check(
         raise click.UsageError("--json and --junit cannot go to the same place.")
     if watch and (json_path or junit):
         raise click.UsageError("--watch cannot be used with --json or --junit.")
-    from grader.sandbox import sandboxed
+    from grader.sandbox import confined, sandboxed
 
-    with sandboxed() as executor:  # first, so that it starts up while we import the rest
+    # First, so that it starts up while we import the rest.
+    with confined() if bank and not unconfined else sandboxed() as executor:
         from grader.core.judge.grade import grade
-        from grader.sandbox.safety import require_safety
         from grader.student.workspace import bank_for, open_workspace, shrinker, work_folder
 
         if on_github := os.environ.get("GITHUB_ACTIONS") == "true":
@@ -91,8 +91,6 @@ def check(
         workspace = open_workspace(path, assignment, lang, bank)
         coursed = _as_graded(workspace, bank) if bank else workspace.assignment_folder
         workspace = replace(workspace, assignment_folder=options.under_course(coursed, course))
-        if bank and not unconfined:
-            require_safety(executor)
         if watch:
             from grader.student.watch import watch as watch_for_saves
 

@@ -27,7 +27,6 @@ def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
             assignment=assignment,
             groups=True,
             options={"language": lang} if lang else {},
-            unconfined=True,  # the code is the kit's own
             synthetic=True,
         )
         run(request)

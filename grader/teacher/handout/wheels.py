@@ -32,6 +32,7 @@ _FOR_CHECKING = {
     "charset-normalizer", "click", "jsonschema", "msgspec", "numpy", "platformdirs", "polib",
     "psutil", "py-landlock", "pyseccomp", "pywin32",
 }  # fmt: skip
+_FOR_WASM = {"deno", "filelock", "pip"}
 _FOR_STUDYING = {"matplotlib", "pytest", "watchfiles"}
 
 
@@ -61,7 +62,7 @@ def autograder_wheel(platform: str) -> Wheel:
     """The checker with one platform's autograder, for an environment that holds nothing else."""
     platforms = KIT / "grader" / "teacher" / "platforms"
     own = _contents([platforms / "bundle.py", platforms / platform / "autograder.py"], KIT)
-    return _checker(_students_side() | own, _FOR_CHECKING)
+    return _checker(_students_side() | own, _FOR_CHECKING | _FOR_WASM)
 
 
 def _students_side() -> dict[str, bytes]:

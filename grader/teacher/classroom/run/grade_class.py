@@ -15,8 +15,7 @@ from grader.core import i18n
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import _
-from grader.sandbox import sandboxed
-from grader.sandbox.safety import require_safety
+from grader.sandbox import confined
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.intake.sources import head_counts
 from grader.teacher.classroom.ledger import Ledger, Options
@@ -117,7 +116,7 @@ def _finish(run: _Run, request: Request) -> tuple[ClassResults, list[str]]:
     if ledger.before_regrade is not None:
         switch_bank(folder)
     _write_blank_tables(ledger, folder)
-    outcomes = run.outcomes | _work(run.jobs, terms, request.jobs)
+    outcomes = run.outcomes | _work(run.jobs, terms, request)
     standings = [_standing(student, outcomes.get(student.id), run) for student in ledger.roster]
     ignored = [path for delivery in admission.deliveries for path in delivery.cohort.ignored]
     results = ClassResults(run.assignment, terms.scale, ledger, standings, ignored)
@@ -194,16 +193,16 @@ def _require_gradable(jobs: Sequence[Job], terms: Terms, request: Request) -> No
 @cache
 def _require_safety(unconfined: bool) -> None:
     if not unconfined:
-        with sandboxed() as executor:
-            require_safety(executor)
+        with confined():  # if this fetches the runtime, it does so here, under one progress bar
+            pass
 
 
-def _work(jobs: Sequence[Job], terms: Terms, processes: int | None) -> dict[str, Outcome]:
+def _work(jobs: Sequence[Job], terms: Terms, request: Request) -> dict[str, Outcome]:
     if not jobs:
         return {}
     outcomes, hidden = {}, not sys.stderr.isatty()
     with (
-        working_on(jobs, terms, processes) as finished,
+        working_on(jobs, terms, request.jobs, unconfined=request.unconfined) as finished,
         click.progressbar(
             finished, len(jobs), _("Grading"), hidden=hidden, show_pos=True, file=sys.stderr
         ) as progress,

@@ -23,10 +23,11 @@ _SECONDS_TO_LEAVE = 2
 
 @contextmanager
 def working_on(
-    jobs: Sequence[Job], terms: Terms, processes: int | None
+    jobs: Sequence[Job], terms: Terms, processes: int | None, *, unconfined: bool
 ) -> Iterator[Iterator[tuple[Job, Outcome]]]:
     """Each job with its outcome, in the order in which they finish."""
-    workers = [_Worker(terms) for _ in range(min(processes or _cores(), len(jobs)))]
+    command = [*_COMMAND, "--unconfined"] if unconfined else _COMMAND
+    workers = [_Worker(command, terms) for _ in range(min(processes or _cores(), len(jobs)))]
     idle: SimpleQueue[_Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
@@ -64,7 +65,8 @@ def _cores() -> int:
 class _Worker:
     """A process, replaced after every fault so that none spreads to the next student."""
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, command: Sequence[str], terms: Terms) -> None:
+        self._command = command
         self._terms = terms
         self._process: subprocess.Popen[bytes] | None = None
         self._dismissed = False
@@ -74,7 +76,7 @@ class _Worker:
             return job.failure("the run was stopped")
         messages: list[object] = [job] if self._process else [self._terms, job]
         process = self._process = self._process or subprocess.Popen(
-            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
         )
         assert process.stdin and process.stdout
         if self._dismissed:  # while the process was starting

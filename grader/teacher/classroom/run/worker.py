@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from grader.core.text import printable
-from grader.sandbox import sandboxed
+from grader.sandbox import confined, sandboxed
 
 
 def main() -> None:
@@ -35,7 +35,7 @@ def main() -> None:
             os.kill(os.getpid(), signal.SIGTERM)
             inbox.put(None)  # a signal that comes just before a wait does not end it
 
-    with sandboxed() as executor:  # first, so that it starts up while we import the rest
+    with sandboxed() if "--unconfined" in sys.argv else confined() as executor:
         from grader.teacher.classroom.run.marker import Marker
 
         threading.Thread(target=listen, daemon=True).start()

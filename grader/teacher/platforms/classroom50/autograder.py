@@ -14,7 +14,7 @@ from grader.core.report.feedback import score_text
 from grader.core.report.record import Report
 from grader.core.submission.load import load
 from grader.core.text import printable
-from grader.sandbox import sandboxed
+from grader.sandbox import confined
 from grader.student.ci import github
 from grader.teacher.platforms.bundle import open_bundle
 
@@ -28,7 +28,7 @@ def main(bundle: Path, checkout: Path, out: Path) -> None:
         print(message := printable(str(problem)))
         result, notes = _result(bank.folder.scale, None), github.code_block(message)
     else:
-        with sandboxed() as executor:
+        with confined() as executor:
             report = grade(submission, bank, executor)
         print(score_text(report))
         result = _result(bank.folder.scale, report)

@@ -15,8 +15,7 @@ from grader.core.report.feedback import mark_notes, points_text, score_text
 from grader.core.report.record import Report
 from grader.core.submission.load import load
 from grader.core.text import printable
-from grader.sandbox import sandboxed
-from grader.sandbox.safety import require_safety
+from grader.sandbox import confined
 from grader.teacher.platforms.bundle import OFFICIAL, open_bank, open_bundle
 
 Entry = dict[str, Any]
@@ -40,8 +39,7 @@ def _results(source: Path, folder: Path) -> Entry:
         submission = load(folder, official.folder)
     except InputError as problem:
         return {"score": 0, "output": printable(str(problem))}
-    with sandboxed() as executor:
-        require_safety(executor)
+    with confined() as executor:
         # Practice first, so that nothing seen in the official run can turn up in what it shows.
         practice_report = None if settings.show_official else grade(submission, practice, executor)
         report = grade(submission, official, executor)
