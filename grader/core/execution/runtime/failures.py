@@ -29,6 +29,7 @@ _KINDS: list[tuple[type[BaseException], FailureKind]] = [
     (RecursionError, "recursion"),
     (MemoryError, "memory"),
 ]
+_REFUSALS = (errno.EACCES, errno.EPERM, errno.ENOSYS, errno.ENOTSUP)
 
 
 def place_of(frame: FrameType, line: int) -> SourceLine | None:
@@ -46,7 +47,7 @@ def failure_of(error: BaseException, other_steps: Container[str], *, explain: bo
     place = trail[-1] if trail else None
     if isinstance(error, ModuleNotFoundError):
         return Failure("missing-package", brief((error.name or "").partition(".")[0]), place)
-    if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.ENOSYS):
+    if isinstance(error, OSError) and error.errno in _REFUSALS:
         kind = "forbidden"
     # Files outside the scratch folder are out of sight, whether or not they exist.
     if isinstance(error, FileNotFoundError) and str(error.filename).startswith("/"):
