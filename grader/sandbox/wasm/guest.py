@@ -6,6 +6,7 @@ import importlib
 import os
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,7 +20,8 @@ from grader.sandbox.worker import serve
 _LIBRARIES = ("numpy.fft", "numpy.linalg.lapack_lite", "numpy.random")
 _BRIDGES = {"js", "pyodide", "pyodide_js", "_pyodide", "_pyodide_core"}
 
-_timer = (ctypes.c_double * 2)()  # its interval, and how often it has been set; host.mjs reads it
+# For host.mjs: the timer's interval, how often it has been set, and whether the worker is stuck.
+_status = (ctypes.c_double * 3)()
 _bridges: list[object] = []  # kept alive, since freeing them would call JavaScript
 _confinement: Confinement
 
@@ -33,6 +35,7 @@ def prepare(files: int, network: int, processes: int) -> int:
     vars(signal).update(setitimer=_set_timer, ITIMER_PROF=2)
     threading.Thread.start = _run_thread  # type: ignore[method-assign, assignment]
     threading.Thread.join = lambda self, timeout=None: None  # type: ignore[method-assign]
+    threading.Condition.wait = _wait  # type: ignore[method-assign, assignment]
     ThreadPoolExecutor.submit = _run_task  # type: ignore[method-assign]
     # A courtesy, so that `import js` fails as it does natively. The seal is what guards.
     _bridges.extend([sys.modules.copy(), sys.meta_path.pop()])
@@ -40,17 +43,18 @@ def prepare(files: int, network: int, processes: int) -> int:
     sys.path[:] = [entry for entry in sys.path if entry and "site-packages" not in entry]
     gc.collect()
     gc.freeze()
-    return ctypes.addressof(_timer)
+    return ctypes.addressof(_status)
 
 
 def work() -> None:
     os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "TEMP"), str(Path.cwd())))
+    tempfile.tempdir = None
     serve(lambda: _confinement)
 
 
 def _set_timer(which: int, seconds: float, interval: float = 0) -> None:
-    _timer[0] = interval
-    _timer[1] += 1
+    _status[0] = interval
+    _status[1] += 1
 
 
 def _run_thread(thread: threading.Thread) -> None:
@@ -59,6 +63,14 @@ def _run_thread(thread: threading.Thread) -> None:
         thread.run()
     except (Exception, SystemExit):
         return
+
+
+def _wait(condition: threading.Condition, timeout: float | None = None) -> bool:
+    """With no other thread, nothing can come."""
+    if timeout is None:
+        _status[2] = 1
+        os.abort()
+    return False
 
 
 def _run_task(

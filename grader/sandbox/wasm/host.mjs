@@ -1,6 +1,5 @@
 // Starts Python once, and then runs one worker after another on it, each from the same state.
 
-import { cpuUsage } from "node:process";
 import { boot } from "./boot.mjs";
 import { Files } from "./files.mjs";
 import * as pipe from "./pipe.mjs";
@@ -34,6 +33,8 @@ const REFUSED = {
   getaddrinfo: EAI_FAIL,
 };
 
+const { cpuUsage } = Deno; // `boot` hides Deno
+
 class Stopped extends Error {}
 
 Deno.permissions.revokeSync({ name: "read" }); // it was only for these modules
@@ -48,8 +49,9 @@ const confined = [
 const seal = new Seal();
 const pyodide = await boot(parts, { stdout: console.error, stderr: console.error });
 const module = pyodide._module;
-// Where guest.py keeps the timer's interval, and how often it has been set.
-const timerAt = pyodide.runPython(`${settings.prepare}\nprepare(${confined.map(Number)})`) / 8;
+const statusAt = pyodide.runPython(`${settings.prepare}\nprepare(${confined.map(Number)})`) / 8;
+const status = () => module.HEAPF64.subarray(statusAt, statusAt + 3); // as guest.py describes
+module.HEAP8[module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = 1;
 const work = module.stringToNewUTF8(settings.work);
 
 let trace, output, timer;
@@ -78,13 +80,18 @@ function runWorker() {
     ending = error;
   }
   const wasDismissed = ending instanceof pipe.Ended;
+  const cause = causeOf(ending);
   if (!wasDismissed) writeTraceback();
-  const cause =
-    ending instanceof RangeError ? "recursion" : ending instanceof Stopped ? ending.message : "crash";
   const last = !seal.canRestore;
   pipe.writeEnding({ cause, trace, last });
   if (!wasDismissed) pipe.skipToEnd();
   return !last;
+}
+
+function causeOf(error) {
+  if (status()[2]) return "stuck";
+  if (error instanceof RangeError) return "recursion"; // JavaScript's stack is WebAssembly's too
+  return error instanceof Stopped ? error.message : "crash";
 }
 
 function writeTraceback() {
@@ -130,7 +137,7 @@ function dueSignal() {
   const now = Date.now();
   if (Math.abs(now - timer.looked) < LOOK_MILLISECONDS) return 0;
   timer.looked = now;
-  const [interval, serial] = module.HEAPF64.subarray(timerAt, timerAt + 2);
+  const [interval, serial] = status();
   const seconds = cpuSeconds();
   if (serial !== timer.serial) Object.assign(timer, { serial, since: seconds });
   if (!interval || seconds < timer.since + interval) return 0;

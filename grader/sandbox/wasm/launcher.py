@@ -37,7 +37,7 @@ _PREPARE = "from grader.sandbox.wasm.guest import prepare, work"
 _MAKE_THE_PARTS = ("pins/deno.lock", "pins/wheels.txt", "bytecode.py", "integers.py", "runtime.py")
 _DENO_RUN = (
     "run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--no-remote", "--no-npm",
-    "--no-code-cache", "--v8-flags=--stack-size=7000",
+    "--no-code-cache", "--v8-flags=--stack-size=3600",  # kB, of the 4,096 that Deno gives a thread
 )  # fmt: skip
 
 
