@@ -54,7 +54,7 @@ const status = () => module.HEAPF64.subarray(statusAt, statusAt + 3); // as gues
 module.HEAP8[module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = 1;
 const work = module.stringToNewUTF8(settings.work);
 
-let trace, output, timer;
+let trace, output, timer, startedAt;
 const addToTrace = (bytes) =>
   (trace += String.fromCharCode(...bytes.subarray(0, TRACE_LENGTH - trace.length)));
 const files = new Files(pyodide.FS, [
@@ -72,6 +72,7 @@ postMessage("done");
 // Says whether another can follow it.
 function runWorker() {
   [trace, output, timer] = ["", pipe.write, { looked: 0 }];
+  startedAt = cpuSeconds();
   files.restore();
   let ending;
   try {
@@ -79,12 +80,11 @@ function runWorker() {
   } catch (error) {
     ending = error;
   }
-  const wasDismissed = ending instanceof pipe.Ended;
   const cause = causeOf(ending);
-  if (!wasDismissed) writeTraceback();
+  writeTraceback();
   const last = !seal.canRestore;
   pipe.writeEnding({ cause, trace, last });
-  if (!wasDismissed) pipe.skipToEnd();
+  pipe.skipToNextWorker();
   return !last;
 }
 
@@ -119,7 +119,7 @@ function sealedImport(name, original) {
     case "clock_time_get":
       return (clock, precision, at) => {
         if (clock !== CPU_CLOCK) return original(clock, precision, at);
-        module.HEAP64[at >>> 3] = BigInt(Math.round(cpuSeconds() * 1e9));
+        module.HEAP64[at >>> 3] = BigInt(Math.round((cpuSeconds() - startedAt) * 1e9));
         return 0;
       };
     case "_Py_CheckEmscriptenSignals_Helper":

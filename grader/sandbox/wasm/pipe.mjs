@@ -3,13 +3,11 @@
 const { stdin, stdout } = Deno;
 const HEADER = 4;
 let unread = 0; // of the current frame
-
-export class Ended extends Error {}
+let isDismissed = false;
 
 // Some of what the grader has sent to this worker. Throws once it has said that there is no more.
 export function read(into) {
-  unread ||= readHeader();
-  if (!unread) throw new Ended();
+  if (!hasMore()) throw new Error("dismissed");
   const size = Math.min(unread, into.length);
   fill(into.subarray(0, size));
   unread -= size;
@@ -20,10 +18,10 @@ export function readFrame() {
   return fill(new Uint8Array(readHeader()));
 }
 
-export function skipToEnd() {
-  fill(new Uint8Array(unread));
-  unread = 0;
-  while (readFrame().length);
+// Drops what the last worker has left unread.
+export function skipToNextWorker() {
+  while (hasMore()) read(new Uint8Array(unread));
+  isDismissed = false;
 }
 
 export function write(bytes, sign = 1) {
@@ -35,6 +33,12 @@ export function write(bytes, sign = 1) {
 
 export function writeEnding(ending) {
   write(new TextEncoder().encode(JSON.stringify(ending)), -1);
+}
+
+function hasMore() {
+  if (!isDismissed) unread ||= readHeader();
+  isDismissed = !unread;
+  return !isDismissed;
 }
 
 function readHeader() {
