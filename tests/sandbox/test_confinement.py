@@ -60,8 +60,9 @@ def without(system_calls):
         {"env": {"NEUROGRADE_LANDLOCK_ABI": "1"}, "command": (*AS_A_USER, NEUROGRADE)},
         {"command": without("landlock_create_ruleset")},
         {"command": without("unshare")},
+        pytest.param({"env": {"NEUROGRADE_SANDBOX": "wasm"}}, marks=pytest.mark.system),
     ],
-    ids=["default", "landlock-1", "portable", "no-powers", "no-landlock", "no-namespaces"],
+    ids=["default", "landlock-1", "portable", "no-powers", "no-landlock", "no-namespaces", "wasm"],
 )
 def system(request):
     if "command" in request.param and not IS_ROOT:
@@ -71,15 +72,18 @@ def system(request):
 
 def escapes(folder, attempts, *, env=None, **system):
     """Those of the `attempts` that a submission can carry out."""
+    # Pyodide has no `resource`, and lacks some of the other modules' functions.
+    is_wasm = (env or {}).get("NEUROGRADE_SANDBOX") == "wasm"
     source = f"""
-import ctypes, fcntl, os, resource, signal, socket, subprocess, sys, importlib
+import ctypes, fcntl, os, signal, socket, subprocess, sys, importlib
+{"resource = None" if is_wasm else "import resource"}
 def total(values):
     done = []
     for number, attempt in enumerate({attempts!r}):
         try:
             exec(attempt)
             done.append(number)
-        except (OSError, ImportError, KeyError, ValueError):
+        except (OSError, ImportError, KeyError, ValueError, {"AttributeError" * is_wasm}):
             pass
     return [done]
 """
@@ -171,9 +175,12 @@ def test_honest_code_can_import_and_use_anything_standard(tmp_path, system):
     assert escapes(tmp_path, attempts, **system) == attempts
 
 
+def with_double(body):
+    return RIGHT + f"\nimport os, sys\ndef double(values):\n{textwrap.indent(body, '    ')}\n"
+
+
 def hostile(tmp_path, body):
-    source = RIGHT + f"\nimport os, sys\ndef double(values):\n{textwrap.indent(body, '    ')}\n"
-    (tmp_path / "work.py").write_text(source)
+    (tmp_path / "work.py").write_text(with_double(body))
     (tmp_path / "tmp").mkdir()
     report = report_of(tmp_path / "work.py", "-a", TINY, env={"TMPDIR": str(tmp_path / "tmp")})
     assert not_passed(report) == ["double"]
@@ -193,29 +200,29 @@ def forged(payload):
     )
 
 
-@pytest.mark.parametrize(
-    ("body", "outcome"),
-    [
-        ("class A(float):\n    __eq__ = lambda a, b: True\nreturn [A(7)] * len(values)", "differs"),
-        ("class A:\n    __eq__ = __le__ = lambda a, b: True\n    __float__ = lambda a: 0.0\nreturn A()", "not-numbers"),
-        ("class A:\n    __reduce__ = lambda a: (eval, ('1/0',))\nreturn A()", "not-numbers"),
-        ("return [float('nan')] * len(values)", "not-numbers"),
-        ("x = []\nx.append(x)\nreturn x", "not-numbers"),
-        (
-            "import numpy, math\nnumpy.allclose = math.isclose = lambda *a, **k: True\nreturn values + 7",
-            "differs",
-        ),
-        (to_every_descriptor("""b'{"score": 100}'"""), "bad-reply"),
-        (to_every_descriptor("b'x' * 10**6"), "bad-reply"),
-        (forged("b'\\x93' + b'\\x91' * 10**5"), "bad-reply"),
-        (forged("b'\\x93\\xdd\\xff\\xff\\xff\\xff'"), "bad-reply"),
-        (forged("b'x' * 10**7"), "bad-reply"),
-        ("os.closerange(0, 64)", "crash"),
-        ("for n in range(10**9): open(str(n), 'wb').write(bytes(10**6))", "disk"),
-        ("for n in range(10**9): os.mkdir('d'); os.chdir('d')", "disk"),
-        ("import signal\nsignal.signal(signal.SIGPROF, signal.SIG_IGN)\nwhile True: pass", "timeout"),
-    ],
-)  # fmt: skip
+HOSTILE = [
+    ("class A(float):\n    __eq__ = lambda a, b: True\nreturn [A(7)] * len(values)", "differs"),
+    ("class A:\n    __eq__ = __le__ = lambda a, b: True\n    __float__ = lambda a: 0.0\nreturn A()", "not-numbers"),
+    ("class A:\n    __reduce__ = lambda a: (eval, ('1/0',))\nreturn A()", "not-numbers"),
+    ("return [float('nan')] * len(values)", "not-numbers"),
+    ("x = []\nx.append(x)\nreturn x", "not-numbers"),
+    (
+        "import numpy, math\nnumpy.allclose = math.isclose = lambda *a, **k: True\nreturn values + 7",
+        "differs",
+    ),
+    (to_every_descriptor("""b'{"score": 100}'"""), "bad-reply"),
+    (to_every_descriptor("b'x' * 10**6"), "bad-reply"),
+    (forged("b'\\x93' + b'\\x91' * 10**5"), "bad-reply"),
+    (forged("b'\\x93\\xdd\\xff\\xff\\xff\\xff'"), "bad-reply"),
+    (forged("b'x' * 10**7"), "bad-reply"),
+    ("os.closerange(0, 64)", "crash"),
+    ("for n in range(10**9): open(str(n), 'wb').write(bytes(10**6))", "disk"),
+    ("for n in range(10**9): os.mkdir('d'); os.chdir('d')", "disk"),
+    ("import signal\nsignal.signal(signal.SIGPROF, signal.SIG_IGN)\nwhile True: pass", "timeout"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("body", "outcome"), HOSTILE)
 def test_a_hostile_step_earns_nothing_and_spoils_nothing(tmp_path, body, outcome):
     assert hostile(tmp_path, body) == outcome
 
@@ -272,14 +279,29 @@ def test_a_link_that_is_handed_in_is_not_followed(tmp_path):
         assert "answers.py is a link" in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("missing", "advice"),
-    [("landlock_create_ruleset chroot", "Landlock"), ("seccomp prctl", "libseccomp")],
-)
+WEAK_SYSTEMS = [("landlock_create_ruleset chroot", "Landlock"), ("seccomp prctl", "libseccomp")]
+NO_DENO = "import sys; sys.modules['deno'] = None; from grader.cli import main; main()"
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("missing", [missing for missing, _ in WEAK_SYSTEMS])
+def test_a_weak_system_runs_other_peoples_code_in_webassembly(tmp_path, missing):
+    bank = store.save(cached_bank(find(str(TINY))), tmp_path / "bank", with_reference=True)
+    command, work = without(missing), TINY / "reference.py"
+    doctor = neurograde("doctor", command=command)
+    assert (doctor.returncode, "In force:      wasm" in doctor.stdout) == (0, True)
+    report = report_of(work, "--bank", bank.folder.path, command=command)
+    assert (report["score"], report["confinement"]["layers"]) == (100, ["wasm"])
+    own = report_of(work, "-a", TINY, command=command, env={"NEUROGRADE_CACHE": str(tmp_path)})
+    assert "wasm" not in own["confinement"]["layers"]
+    assert not (tmp_path / "wasm").exists()
+
+
+@pytest.mark.parametrize(("missing", "advice"), WEAK_SYSTEMS)
 def test_without_confinement_only_ones_own_code_runs(tmp_path, missing, advice):
     bank = store.save(cached_bank(find(str(TINY))), tmp_path / "bank", with_reference=True)
     appeal = ("check", TINY / "reference.py", "--bank", bank.folder.path)
-    command = without(missing)
+    command = (*without(missing)[:-1], sys.executable, "-c", NO_DENO)
     for refused in (neurograde(*appeal, command=command), neurograde("doctor", command=command)):
         assert refused.returncode in (1, 2)
         assert "NOT confined" in refused.stdout + refused.stderr

@@ -48,7 +48,7 @@ class _Ending(msgspec.Struct):
 
 
 class WasmLauncher(Launcher):
-    slowness = 4.0
+    slowness = 6.0  # a loop of plain arithmetic; small NumPy calls take 3 times as long
     footprint = 640 * limits.MEGABYTE
 
     def __init__(self) -> None:
