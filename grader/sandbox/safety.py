@@ -2,8 +2,6 @@
 
 import sys
 
-from grader.core.errors import InputError
-from grader.core.execution.executor import Executor
 from grader.core.execution.messages import Confinement
 
 NO_DENO = "Confinement by WebAssembly needs Deno, which comes with the full kit and not a hand-out."
@@ -13,14 +11,6 @@ _NETWORK = "Network: install libseccomp (the package is libseccomp2 on Debian an
 
 def is_safe(confinement: Confinement) -> bool:
     return confinement.files and confinement.network
-
-
-def require_safety(executor: Executor) -> None:
-    if not is_safe(confinement := executor.confinement):
-        raise InputError(
-            f"other people's code is not confined on this machine.\n{describe(confinement)}\n"
-            "Or pass --unconfined, if you trust every submission as you would your own code."
-        )
 
 
 def describe(confinement: Confinement) -> str:

@@ -108,7 +108,7 @@ def test_integers_and_random_numbers_are_the_native_ones(wasm, native):
         ("return sorted([1, 2], key=lambda _: step())", "recursion", 3),
         ("x = []\nfor _ in '.' * 10**5: x = [x]\nreturn repr(x)", "recursion", 5),
         ("while True: pass", "endless", 3),
-        ("for _ in range(10**9):\n    for _ in range(10**9): pass", "timeout", 3),
+        ("return sum(1 for _ in range(10**14))", "timeout", 3),
         ("return 10**10**8", "timeout", 3),
         ("return sum(range(10**14))", "timeout", None),
         ("import queue; queue.Queue().get()", "stuck", 3),
@@ -120,7 +120,7 @@ def test_integers_and_random_numbers_are_the_native_ones(wasm, native):
     ],
 )
 def test_an_accident_is_named_and_placed(wasm, body, kind, line):
-    failure = reply_to(wasm, body).failure
+    failure = reply_to(wasm, body, "brief" if kind == "timeout" else "full").failure
     assert (failure.kind, failure.place) == (kind, line and (0, line))
     assert reply_to(wasm, "return 1").value == 1
 
@@ -256,6 +256,22 @@ def test_deno_does_not_outlive_a_killed_grader(wasm, tmp_path):
     assert spinning
     alive = psutil.wait_procs(spinning, timeout=10)[1]
     assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_deno_that_dies_is_quoted(wasm, tmp_path):
+    assert wasm.confinement  # so that the command has nothing to fetch
+    program = tmp_path / "broken"
+    program.write_text("#!/bin/sh\necho no room for tables >&2; exit 1")
+    program.chmod(0o755)
+    (tmp_path / "deno.py").write_text(f"def find_deno_bin(): return {str(program)!r}")
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class" / "Student A.py").write_text(RIGHT)
+    options = dict(cwd=tmp_path, env=WASM | {"PYTHONPATH": str(tmp_path)})
+    grading = neurograde("grade", "class", "-a", TINY, "--out", "out", **options)
+    doctor = neurograde("doctor", **options)
+    assert (grading.returncode, doctor.returncode) == (2, 1)
+    assert "no room for tables" in grading.stderr
+    assert "no room for tables" in doctor.stdout
 
 
 def test_a_class_is_graded_on_it(tmp_path):

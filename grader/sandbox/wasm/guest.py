@@ -1,4 +1,4 @@
-"""What runs inside Pyodide: the ordinary worker, and stand-ins for the signals and threads it lacks."""
+"""What runs inside Pyodide: the ordinary worker, and a timer that needs no signals."""
 
 import ctypes
 import gc
@@ -8,12 +8,10 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 from grader.core.execution.messages import Confinement
+from grader.core.execution.runtime import threads
 from grader.sandbox.worker import serve
 
 # Compiled libraries cannot be linked once the host has sealed Python.
@@ -33,10 +31,8 @@ def prepare(files: int, network: int, processes: int) -> int:
     for name in _LIBRARIES:
         importlib.import_module(name)
     vars(signal).update(setitimer=_set_timer, ITIMER_PROF=2)
-    threading.Thread.start = _run_thread  # type: ignore[method-assign, assignment]
-    threading.Thread.join = lambda self, timeout=None: None  # type: ignore[method-assign]
+    threads.run_at_once()
     threading.Condition.wait = _wait  # type: ignore[method-assign, assignment]
-    ThreadPoolExecutor.submit = _run_task  # type: ignore[method-assign]
     # A courtesy, so that `import js` fails as it does natively. The seal is what guards.
     _bridges.extend([sys.modules.copy(), sys.meta_path.pop()])
     sys.modules.update({name: None for name in sys.modules if name.split(".")[0] in _BRIDGES})  # type: ignore[misc]
@@ -57,28 +53,9 @@ def _set_timer(which: int, seconds: float, interval: float = 0) -> None:
     _status[1] += 1
 
 
-def _run_thread(thread: threading.Thread) -> None:
-    """At once and to its end, which is one of the orders that real threads could take."""
-    try:
-        thread.run()
-    except (Exception, SystemExit):
-        return
-
-
 def _wait(condition: threading.Condition, timeout: float | None = None) -> bool:
     """With no other thread, nothing can come."""
     if timeout is None:
         _status[2] = 1
         os.abort()
     return False
-
-
-def _run_task(
-    pool: ThreadPoolExecutor, task: Callable[..., Any], /, *args: Any, **kwargs: Any
-) -> Future[Any]:
-    future: Future[Any] = Future()
-    try:
-        future.set_result(task(*args, **kwargs))
-    except Exception as error:
-        future.set_exception(error)
-    return future

@@ -23,7 +23,14 @@ def translate_lesson(markdown: str, translate: Translate) -> str:
         message = paragraph if _LINES_MATTER.search(paragraph) else _one_line(paragraph)
         return paragraph if (text := translate(message)) == message else text
 
-    return _LESSON_PARAGRAPH.sub(translated, markdown)
+    return _LESSON_PARAGRAPH.sub(translated, markdown.removeprefix("\ufeff"))
+
+
+def without_commands(markdown: str) -> str:
+    """Without the paragraphs that tell the reader to run `neurograde` in a terminal."""
+    return _LESSON_PARAGRAPH.sub(
+        lambda found: "" if "`neurograde " in found[0] else found[0], markdown
+    )
 
 
 def translate_stub(source: str, translate: Translate) -> str:

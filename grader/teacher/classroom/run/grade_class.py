@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 import click
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from grader.core import i18n
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import _
-from grader.sandbox import confined
+from grader.sandbox import require_confinement
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.intake.sources import head_counts
 from grader.teacher.classroom.ledger import Ledger, Options
@@ -40,8 +40,8 @@ def grade_class(request: Request, say: Callable[[str], None]) -> tuple[ClassResu
     folder = ResultsFolder(request.out)
     if not request.sources and not folder.has_class:
         raise InputError(f"{folder.path} holds no class yet. Name the download to grade.")
-    if request.sources:
-        _require_safety(request.unconfined)
+    if request.sources and not request.unconfined:
+        require_confinement()
     try:
         with folder.claimed():
             with _all_or_nothing(request):
@@ -186,15 +186,8 @@ def _require_gradable(jobs: Sequence[Job], terms: Terms, request: Request) -> No
                     f"The stored work of {job.student.label} is lost or damaged. No grade has "
                     f"changed. Give {attempt.origin} again."
                 )
-    if jobs:
-        _require_safety(request.unconfined)
-
-
-@cache
-def _require_safety(unconfined: bool) -> None:
-    if not unconfined:
-        with confined():  # if this fetches the runtime, it does so here, under one progress bar
-            pass
+    if jobs and not request.unconfined:
+        require_confinement()
 
 
 def _work(jobs: Sequence[Job], terms: Terms, request: Request) -> dict[str, Outcome]:
