@@ -75,7 +75,10 @@ def cached(kind: str, inputs: Sequence[bytes], make: Callable[[Path], None]) -> 
 
 
 def _download(command: list[str], folder: Path, environment: dict[str, str], title: str) -> None:
-    result = run_showing(f"Fetching {title}, once", command, folder, environment)
+    try:
+        result = _run_showing(f"Fetching {title}, once", command, folder, environment)
+    except OSError as error:
+        raise InputError(f"{command[0]} cannot be started: {error.strerror}.") from None
     if result.returncode:
         said = result.stderr.decode(errors="replace").strip().splitlines()[-6:]
         raise InputError(
@@ -86,7 +89,7 @@ def _download(command: list[str], folder: Path, environment: dict[str, str], tit
         )
 
 
-def run_showing(
+def _run_showing(
     label: str, command: list[str], folder: Path, environment: dict[str, str]
 ) -> "subprocess.CompletedProcess[bytes]":
     """Run a command under a moving bar. Neither Deno nor pip tells a program how far it has got."""

@@ -11,7 +11,7 @@ import threading
 from pathlib import Path
 
 from grader.core.execution.messages import Confinement
-from grader.core.execution.runtime import threads
+from grader.sandbox.wasm import threads
 from grader.sandbox.worker import serve
 
 # Compiled libraries cannot be linked once the host has sealed Python.

@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Literal
 
+import click
 import msgspec
 from deno import find_deno_bin
 
@@ -29,9 +30,9 @@ _READ_SIZE = 2**16
 _SECONDS_TO_STOP = 2  # a worker that is still busy by then is ended with its process
 _HERE = Path(__file__).parent
 _IN_GUEST = (
-    "grader.assignment", "grader.core.execution", "grader.sandbox.channel",
+    "grader.assignment", "grader.core.errors", "grader.core.execution", "grader.sandbox.channel",
     "grader.sandbox.stopwatch", "grader.sandbox.worker", "grader.sandbox.wasm.bytecode",
-    "grader.sandbox.wasm.guest",
+    "grader.sandbox.wasm.guest", "grader.sandbox.wasm.threads",
 )  # fmt: skip
 _PREPARE = "from grader.sandbox.wasm.guest import prepare, work"
 _MAKE_THE_PARTS = ("pins/deno.lock", "pins/wheels.txt", "bytecode.py", "integers.py", "runtime.py")
@@ -107,6 +108,7 @@ class WasmLauncher(Launcher):
 
     def _make_parts(self, folder: Path) -> None:
         parts = runtime.parts()
+        click.echo("Preparing Python for WebAssembly, once", err=True)
         self._start_deno(parts, "from grader.sandbox.wasm.bytecode import send; send()")
         sent = b"".join(iter(lambda: self._pipe.read1(_READ_SIZE), b""))
         self._end_deno()
@@ -119,8 +121,11 @@ class WasmLauncher(Launcher):
     def _start_deno(self, parts: dict[str, bytes], work: str) -> None:
         """Each worker will run the Python statement `work`."""
         parts = parts | {"kit.zip": runtime.pack(*_IN_GUEST)}
-        with self._errors.open("wb") as errors:
-            deno = self._deno = self.deno(_HERE / "main.mjs", errors)
+        try:
+            with self._errors.open("wb") as errors:
+                deno = self._deno = self.deno(_HERE / "main.mjs", errors)
+        except OSError as error:
+            raise GraderError(f"the sandbox did not start:\n{error}") from None
         assert deno.stdin and isinstance(deno.stdout, io.BufferedReader)
         self._pipe = _Pipe(deno.stdout, deno.stdin)
         settings = {
