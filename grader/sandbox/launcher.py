@@ -54,6 +54,10 @@ class Launcher(ABC):
     def start(self) -> Worker: ...
 
     @abstractmethod
+    def kill(self) -> None:
+        """End the worker at once. Another thread may call this; `stop` is still due."""
+
+    @abstractmethod
     def stop(self) -> None:
         """End the worker, and wait until it is gone."""
 
@@ -128,8 +132,16 @@ class NativeLauncher(Launcher):
             self._streams = ours.pop_all()
         return Worker(self._pid, reader, writer)
 
+    def kill(self) -> None:
+        """With any processes that it was able to start."""
+        with suppress(OSError):
+            if sys.platform == "win32":
+                os.kill(self._pid, signal.SIGTERM)
+            else:
+                os.killpg(self._pid, signal.SIGKILL)
+
     def stop(self) -> None:
-        kill(self._pid)
+        self.kill()
         self._reap()
         scratch.empty(self.scratch)
         with suppress(OSError):
@@ -210,12 +222,3 @@ class SeatbeltLauncher(FreshLauncher):
         from grader.sandbox.confine import macos
 
         return macos.wrapper(self._packages, self.scratch)
-
-
-def kill(pid: int) -> None:
-    """End a worker, with any processes that it was able to start."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            os.kill(pid, signal.SIGTERM)
-        else:
-            os.killpg(pid, signal.SIGKILL)

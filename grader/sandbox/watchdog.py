@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from grader.core.execution import limits
 from grader.core.execution.messages import FailureKind
 from grader.sandbox import scratch
-from grader.sandbox.launcher import Launcher, kill
+from grader.sandbox.launcher import Launcher
 
 if TYPE_CHECKING:
     import psutil
@@ -42,7 +42,7 @@ class Watchdog(threading.Thread):
                 self.verdict = verdict
                 if verdict in ("timeout", "stuck") and self._launcher.ask_for_trace():
                     self._dismissed.wait(_TICK * 2)
-                kill(self._pid)
+                self._launcher.kill()
                 return
 
     def _inspect(self) -> FailureKind | None:

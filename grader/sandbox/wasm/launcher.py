@@ -22,7 +22,7 @@ from grader.core.errors import GraderError
 from grader.core.execution import limits
 from grader.core.execution.messages import FailureKind
 from grader.sandbox import scratch
-from grader.sandbox.launcher import Launcher, Worker, kill
+from grader.sandbox.launcher import Launcher, Worker
 from grader.sandbox.wasm import fetch, runtime
 
 _HEADER = struct.Struct("<i")
@@ -68,9 +68,13 @@ class WasmLauncher(Launcher):
         self._pipe.ending = None
         return Worker(self._deno.pid, self._pipe, self._pipe)
 
+    def kill(self) -> None:
+        if self._deno:
+            self._deno.kill()
+            self._deno.wait()  # or `start` could take it for alive
+
     def stop(self) -> None:
-        assert self._deno
-        patience = threading.Timer(_SECONDS_TO_STOP, kill, [self._deno.pid])
+        patience = threading.Timer(_SECONDS_TO_STOP, self.kill)
         patience.start()
         try:
             with suppress(OSError):
@@ -143,10 +147,10 @@ class WasmLauncher(Launcher):
                 self._pipe.write(frame)
 
     def _end_deno(self) -> None:
+        self.kill()
         deno, self._deno = self._deno, None
         if deno:
-            deno.kill()
-            with suppress(OSError), deno:  # closes its pipes, and waits
+            with suppress(OSError), deno:  # closes its pipes
                 pass
 
 

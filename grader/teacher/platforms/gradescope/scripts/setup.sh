@@ -43,6 +43,6 @@ is_suitable "$python" || install_python
 "$python" -I -m venv --clear venv
 venv/bin/python -I -m pip install --no-cache-dir ./*.whl
 
-# It keeps submissions off the network; without it, the grader refuses to run them.
+# It keeps submissions off the network; without it, each run would have to fetch WebAssembly.
 venv/bin/python -I -c 'import ctypes; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null ||
     apt_install libseccomp2
