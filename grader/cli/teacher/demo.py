@@ -15,7 +15,9 @@ def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
     from tempfile import TemporaryDirectory
 
     from grader.core.assignments import find
+    from grader.core.errors import InputError
     from grader.core.i18n import _, language
+    from grader.sandbox import require_confinement
     from grader.teacher.classroom.demo import write_class
     from grader.teacher.classroom.run.request import Request
     from grader.teacher.defence.write import SHEETS, write_defence
@@ -25,6 +27,11 @@ def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
 
     assignment = assignment or "perceptron"
     assignment_folder = find(assignment)
+    unconfined = False
+    try:
+        require_confinement()
+    except InputError:  # offline, say; but the code is the kit's own
+        unconfined = True
     with TemporaryDirectory() as download:
         write_class(assignment_folder, Path(download))
         request = Request(
@@ -33,12 +40,12 @@ def demo(folder: Path, assignment: str | None, lang: str | None) -> None:
             assignment=assignment,
             groups=True,
             options={"language": lang} if lang else {},
-            unconfined=True,  # the code is the kit's own
+            unconfined=unconfined,
             synthetic=True,
         )
         run(request, say=lambda line: None)
     pages = {_("The class:"): folder / "index.html"}
-    write_defence(folder, folder / "defence", unconfined=True)
+    write_defence(folder, folder / "defence", unconfined=unconfined)
     if assignment_folder.questions:
         quiz, students = QuizFolder(folder / "quiz"), read_students(folder).candidates
         seed = quiz.default_seed()

@@ -15,8 +15,7 @@ from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import _
 from grader.core.report.wording import location_text
-from grader.sandbox import sandboxed
-from grader.sandbox.safety import require_safety
+from grader.sandbox import require_confinement
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.ledger import Ledger
 from grader.teacher.classroom.output.html import render
@@ -62,13 +61,12 @@ def write_defence(
     terms = Terms(folder, language or ledger.options.language, seed, ledger.course.dropped)
     i18n.use(terms.language, bank.folder.path)
     if not unconfined:
-        with sandboxed() as executor:
-            require_safety(executor)
+        require_confinement()
     students = [student for student in ledger.roster if student.id in ids or not ids]
     students.sort(key=lambda student: (place_in_pile(student.group, student.name), student.id))
     try:
         _claim(out)
-        sheets = _sheets(students, ledger, terms, processes)
+        sheets = _sheets(students, ledger, terms, processes, unconfined)
         remarks = [] if _loses_nothing(out, sheets) else [set_aside(out, _FILES)]
         heading = dict(generator=_GENERATOR, assignment=bank.assignment.name)
         data = heading | dict(language=terms.language, seed=seed, students=sheets)
@@ -111,7 +109,7 @@ def _loses_nothing(out: Path, sheets: list[Sheet]) -> bool:
 
 
 def _sheets(
-    students: list[Student], ledger: Ledger, terms: Terms, processes: int | None
+    students: list[Student], ledger: Ledger, terms: Terms, processes: int | None, unconfined: bool
 ) -> list[Sheet]:
     sheets, jobs = {}, []
     for student in students:
@@ -125,7 +123,7 @@ def _sheets(
     if jobs:
         hidden = not sys.stderr.isatty()
         with (
-            working_on(jobs, terms, processes, _WORK) as finished,
+            working_on(jobs, terms, processes, _WORK, unconfined=unconfined) as finished,
             click.progressbar(
                 finished, len(jobs), hidden=hidden, show_pos=True, file=sys.stderr
             ) as progress,

@@ -15,9 +15,12 @@ from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
+import psutil
+
 _COMMAND = (sys.executable, "-P", "-m", "grader.teacher.classroom.run.worker")
 _MARK = "grader.teacher.classroom.run.marker:Marker.mark"
 _SECONDS_TO_LEAVE = 2
+_MEMORY_EACH = 600 * 2**20  # with its sandbox, if that is WebAssembly
 
 
 class _Job(Protocol):
@@ -30,13 +33,19 @@ _AnyJob = TypeVar("_AnyJob", bound=_Job)
 
 @contextmanager
 def working_on(
-    jobs: Sequence[_AnyJob], terms: object, processes: int | None, method: str = _MARK
+    jobs: Sequence[_AnyJob],
+    terms: object,
+    processes: int | None,
+    method: str = _MARK,
+    *,
+    unconfined: bool,
 ) -> Iterator[Iterator[tuple[_AnyJob, Any]]]:
     """Each job with its outcome, in the order in which they finish.
 
     `method` does one job. Each process makes its class once, from the terms and an Executor.
     """
-    workers = [_Worker(terms, method) for _ in range(min(processes or _cores(), len(jobs)))]
+    command = [*_COMMAND, method, *["--unconfined"] * unconfined]
+    workers = [_Worker(terms, command) for _ in range(min(processes or _room(), len(jobs)))]
     idle: SimpleQueue[_Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
@@ -67,15 +76,17 @@ def working_on(
             worker.reap()
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def _room() -> int:
+    """How many processes this machine has the cores and the memory for."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(1, min(cores, psutil.virtual_memory().available // _MEMORY_EACH))
 
 
 class _Worker:
     """A process, replaced after every fault so that none spreads to the next student."""
 
-    def __init__(self, terms: object, method: str) -> None:
-        self._terms, self._command = terms, (*_COMMAND, method)
+    def __init__(self, terms: object, command: list[str]) -> None:
+        self._terms, self._command = terms, command
         self._process: subprocess.Popen[bytes] | None = None
         self._dismissed = False
 
