@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import io
 import os
 import sys
 import traceback
@@ -12,6 +11,7 @@ from typing import Any
 import click
 
 import grader
+from grader.core import streams
 from grader.core.errors import InputError
 
 WRONG_CALL, GRADER_FAULT = 2, 3
@@ -107,9 +107,8 @@ def main() -> None:
         os.environ.pop("PYTHONOPTIMIZE", None)
         sys.exit(subprocess.call([sys.executable, "-P", "-m", "grader", *sys.argv[1:]]))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starts faster, and is safe to fork
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.write_any_text()
+    streams.obey_escape_codes()
     try:
         neurograde(prog_name="neurograde")
     finally:

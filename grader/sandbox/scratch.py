@@ -1,12 +1,14 @@
 """The folder that a submission may write in."""
 
 import os
+import stat
 import tempfile
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from grader.core.execution import limits
+from grader.core.files import patiently
 
 CANARY = "canary"  # a file beside the scratch folder, which a confined process cannot read
 
@@ -45,12 +47,16 @@ def overfull(scratch: Path) -> bool:
 
 def empty(folder: Path) -> None:
     """Remove what is in `folder`. Unlike `shutil.rmtree`, this copes with any depth and mode."""
+    patiently(lambda: _empty(folder))  # a process that was just killed may still hold its files
+
+
+def _empty(folder: Path) -> None:
     spare_names = (folder / f"{os.urandom(8).hex()}-{number}" for number in count())
     waiting = list(folder.iterdir())
     while waiting:
         path = waiting.pop()
         if not _is_folder(path):
-            path.unlink()
+            _delete(path)
             continue
         path.chmod(0o700)
         for inner in list(path.iterdir()):
@@ -58,7 +64,7 @@ def empty(folder: Path) -> None:
                 inner.chmod(0o700)
                 waiting.append(inner.rename(next(spare_names)))
             else:
-                inner.unlink()
+                _delete(inner)
         path.rmdir()
 
 
@@ -69,4 +75,17 @@ def remove(folder: Path) -> None:
 
 
 def _is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
+    """A link to one is not. Nor is a junction, which is Windows's second kind of link."""
+    is_junction = _attributes(path) & stat.FILE_ATTRIBUTE_REPARSE_POINT
+    return stat.S_ISDIR(path.lstat().st_mode) and not is_junction
+
+
+def _delete(file: Path) -> None:
+    if _attributes(file) & stat.FILE_ATTRIBUTE_READONLY:
+        file.chmod(stat.S_IWRITE)
+    file.unlink()
+
+
+def _attributes(path: Path) -> int:
+    """Only Windows has them."""
+    return getattr(path.lstat(), "st_file_attributes", 0)

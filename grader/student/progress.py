@@ -1,20 +1,18 @@
 """Where a student stands, in words."""
 
-import sys
-
 from grader.assignment import END_TO_END
 from grader.core.assignments import HANDED_OUT, AssignmentFolder
 from grader.core.i18n import _
 from grader.core.report import terminal
 from grader.core.report.record import Report
+from grader.core.streams import SHOWS_SYMBOLS
 from grader.core.text import printable
 
 _BAR_WIDTH = 20
 
 
 def for_stdout(report: Report, *, verbose: bool) -> str:
-    unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    return terminal.render(report, unicode=unicode, verbose=verbose)
+    return terminal.render(report, unicode=SHOWS_SYMBOLS, verbose=verbose)
 
 
 def practice_note(report: Report, assignment_folder: AssignmentFolder) -> list[str]:

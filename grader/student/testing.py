@@ -11,6 +11,7 @@ from grader.core.judge.grade import grade
 from grader.core.report.feedback import remark, step_text
 from grader.core.report.record import Report
 from grader.core.report.wording import location_text
+from grader.core.streams import write_any_text
 from grader.core.text import printable
 from grader.sandbox import sandboxed
 from grader.student.workspace import Workspace, bank_for, open_workspace
@@ -18,6 +19,7 @@ from grader.student.workspace import Workspace, bank_for, open_workspace
 
 def pytest_configure() -> None:
     sys.dont_write_bytecode = True  # leaves no __pycache__ among the student's files
+    write_any_text()
 
 
 class Steps:

@@ -5,12 +5,8 @@ from collections.abc import Iterator
 from grader.core import i18n
 from grader.core.i18n import _
 
-_SET_UP = """\
-```text
-python3 -m venv .venv
-source .venv/bin/activate
-pip install -r requirements.txt
-```"""
+# Each command names its program's folder. PowerShell, as it comes, refuses to activate a venv.
+_WINDOWS, _OTHERS = ".venv\\Scripts\\", ".venv/bin/"
 
 
 def readme(name: str, *, with_lesson: bool, with_plots: bool) -> str:
@@ -27,12 +23,20 @@ def readme(name: str, *, with_lesson: bool, with_plots: bool) -> str:
 
 def _set_up() -> Iterator[str]:
     yield "## " + _("Set up")
-    yield _("You need Python 3.11 or newer. Open a terminal in this folder, and run:")
-    yield _SET_UP
     yield _(
-        "On Windows, the first two lines are `py -m venv .venv` and `.venv\\Scripts\\activate`. "
-        "Run the second line again in each new terminal."
+        "You need Python 3.11 or newer. If this folder is in a zip, unpack it. Then open a "
+        "terminal in the folder, and run two commands."
     )
+    yield _("On Windows (if `py` is not found, write `python` instead):")
+    yield _installation("py", _WINDOWS)
+    yield _("On macOS and Linux:")
+    yield _installation("python3", _OTHERS)
+    yield _("If you move or rename the folder later, delete `.venv` and run them again.")
+
+
+def _installation(python: str, programs: str) -> str:
+    lines = [f"{python} -m venv .venv", f"{programs}python -m pip install -r requirements.txt"]
+    return "\n".join(["```text", *lines, "```"])
 
 
 def _work(name: str, with_lesson: bool, with_plots: bool) -> Iterator[str]:
@@ -51,12 +55,24 @@ def _work(name: str, with_lesson: bool, with_plots: bool) -> Iterator[str]:
         **({"neurograde plot": _("Draws what your code does.")} if with_plots else {}),
         "pytest": _("Runs the same checks as tests, for your editor's test panel."),
     }
-    rows = [f"| `{command}` | {purpose} |" for command, purpose in commands.items()]
-    yield "\n".join(["| " + _("Command") + " | " + _("What it does") + " |", "|---|---|", *rows])
+    yield _table(commands)
+    yield _("Wherever the lesson or a message says `neurograde`, begin it as in this table.")
     yield _(
-        "If you prefer a notebook, work in `{name}.ipynb` instead. To open it, run "
-        "`pip install notebook` and then `jupyter notebook`. Work in only one of the two files."
+        "If you prefer a notebook, work in `{name}.ipynb` instead. Work in only one of the two "
+        "files."
     ).format(name=name)
+    yield _table(
+        {
+            "python -m pip install notebook": _("Installs Jupyter. Run it once."),
+            f"jupyter-notebook {name}.ipynb": _("Opens the notebook."),
+        }
+    )
+
+
+def _table(purposes: dict[str, str]) -> str:
+    heading = "| Windows | macOS, Linux | " + _("What it does") + " |"
+    rows = (f"| `{_WINDOWS}{c}` | `{_OTHERS}{c}` | {purpose} |" for c, purpose in purposes.items())
+    return "\n".join([heading, "|---|---|---|", *rows])
 
 
 def _hand_in() -> Iterator[str]:

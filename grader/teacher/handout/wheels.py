@@ -29,8 +29,8 @@ _COMMAND = "neurograde_command"
 _COMMAND_VERSION = "1+handout"
 _NOT_FOR_STUDENTS = {"teacher", "mistake.py", "strategies.py"}  # at any depth in `grader`
 _FOR_CHECKING = {
-    "charset-normalizer", "click", "jsonschema", "msgspec", "numpy", "platformdirs", "polib",
-    "psutil", "py-landlock", "pyseccomp", "pywin32",
+    "charset-normalizer", "click", "colorama", "jsonschema", "msgspec", "numpy", "platformdirs",
+    "polib", "psutil", "py-landlock", "pyseccomp", "pywin32",
 }  # fmt: skip
 _FOR_STUDYING = {"matplotlib", "pytest", "watchfiles"}
 
