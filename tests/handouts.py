@@ -25,9 +25,12 @@ def hand_out(assignment, destination, *options):
 def student_environment(folder, libraries=("ipykernel",)):
     """The folder of programs of a new venv. By default it has a kernel, to run notebooks with."""
     venv.create(folder, symlinks=os.name != "nt")
-    programs = Path(sysconfig.get_path("scripts", "venv", {"base": str(folder)}))
-    lend(libraries, programs)
+    lend(libraries, programs := programs_of(folder))
     return programs
+
+
+def programs_of(environment):
+    return Path(sysconfig.get_path("scripts", "venv", {"base": str(environment)}))
 
 
 def libraries_of(programs):

@@ -28,7 +28,7 @@ class User:
             "PATH": os.environ["PATH"],
             "LC_ALL": "C.UTF-8",
             "WINEPATH": r"C:\python",
-            "TMPDIR": windows_path(self.temporary),
+            "WINETEMP": windows_path(self.temporary),
             "NEUROGRADE_CACHE": windows_path(home / "Cache"),
             "PIP_CONFIG_FILE": "nul",
             "PIP_NO_INDEX": "1",

@@ -1,15 +1,24 @@
 """A student's day, in an environment that has only what the hand-outs installed."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 
 import pytest
 
 from tests.command import TINY, neurograde, report_of, solution, step_of
-from tests.handouts import hand_out, install, student_environment, write_in, written
+from tests.handouts import (
+    hand_out,
+    install,
+    programs_of,
+    student_environment,
+    write_in,
+    written,
+)
 
 TIE_STAYS_SILENT = "return int(net > threshold)"
 
@@ -17,7 +26,7 @@ TIE_STAYS_SILENT = "return int(net > threshold)"
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("student")
-    programs = student_environment(home / "venv")
+    programs = student_environment(home / ".venv")
     for name, assignment in (("perceptron", "perceptron"), ("tiny", TINY)):
         install(hand_out(assignment, home / name), programs)
     return home
@@ -31,7 +40,7 @@ def folder(home, tmp_path):
 @pytest.fixture
 def run(home, folder):
     def run(*arguments, program="neurograde", cwd=folder):
-        return neurograde(*arguments, command=[home / "venv" / "bin" / program], cwd=cwd)
+        return neurograde(*arguments, command=[programs_of(home / ".venv") / program], cwd=cwd)
 
     return run
 
@@ -71,7 +80,7 @@ def test_a_fresh_handout_names_the_first_step_and_the_practice_cases(run, home):
 def test_verdicts_and_diagnoses_are_those_of_the_full_kit(home, folder, change):
     solve(folder, change)
     full = report_of(folder)
-    own = report_of(folder, command=[home / "venv" / "bin" / "neurograde"])
+    own = report_of(folder, command=[programs_of(home / ".venv") / "neurograde"])
     assert own["bank"] == full["bank"]
     assert any(step["diagnosis"] for step in own["steps"]) == bool(change)
     for step, same in zip(own["steps"], full["steps"], strict=True):
@@ -111,6 +120,22 @@ def test_pytest_says_why_there_is_nothing_to_test(run_pytest, folder):
     assert "perceptron.py has no code in it." in run_pytest().stdout
 
 
+def test_pytest_writes_cyrillic_under_a_western_code_page(home, folder):
+    (folder / "neurograde.toml").write_text('assignment = "perceptron"\nlanguage = "uk"')
+    command = [programs_of(home / ".venv") / "python", "-P", "-m", "pytest"]
+    result = neurograde(command=command, cwd=folder, env={"PYTHONIOENCODING": "cp1252"})
+    assert "Напишіть функцію `initial_weights`." in result.stdout
+
+
+def test_the_readmes_commands_work_with_nothing_activated(home):
+    readme = (home / "perceptron" / "README.md").read_text(encoding="utf-8")
+    windows, others = re.search(r"`(\S+ check)` \| `(\S+ check)`", readme).groups()
+    typed = f"{windows if sys.platform == 'win32' else others} perceptron"
+    result = subprocess.run(typed, shell=True, cwd=home, capture_output=True)
+    assert b"Score: 0 of 100" in result.stdout
+    assert "activate" not in readme
+
+
 def test_plot_draws_what_it_can_and_names_the_step_for_the_rest(run, folder):
     solve(folder, "def add_bias(inputs): return 1 / 0")
     result = run("plot")
@@ -132,10 +157,11 @@ def test_plot_refuses_what_does_not_exist(run, home):
     assert "has no plots" in run("plot", cwd=home / "tiny").stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals; .ci/wine presses Ctrl-C")
 def test_watch_follows_every_kind_of_save(home, folder):
     script, stub = folder / "perceptron.py", (folder / "perceptron.py").read_text()
     with subprocess.Popen(
-        [home / "venv" / "bin" / "neurograde", "check", "--watch"],
+        [programs_of(home / ".venv") / "neurograde", "check", "--watch"],
         cwd=folder,
         env=os.environ | {"PYTHONIOENCODING": "utf-8"},
         stdout=subprocess.PIPE,

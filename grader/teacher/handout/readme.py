@@ -56,7 +56,7 @@ def _work(name: str, with_lesson: bool, with_plots: bool) -> Iterator[str]:
         "pytest": _("Runs the same checks as tests, for your editor's test panel."),
     }
     yield _table(commands)
-    yield _("Wherever the lesson or a message says `neurograde`, begin it as in this table.")
+    yield _("Wherever you are told to run `neurograde`, begin it as in this table.")
     yield _(
         "If you prefer a notebook, work in `{name}.ipynb` instead. Work in only one of the two "
         "files."
