@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 DRIVE = Path(os.environ["WINEPREFIX"], "drive_c")
-PATIENCE = 600  # seconds
+PATIENCE = 400  # seconds
 
 
 def windows_path(path):
@@ -58,15 +58,17 @@ class User:
         termios.tcsetwinsize(theirs, (50, 200))
         os.set_blocking(ours, False)
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-        with self._started(command, cwd, start_new_session=True, **streams) as process:
+        with self._started(command, cwd, ["setsid", "--ctty"], **streams) as process:
             yield Console(process, ours)
         os.close(ours)
         os.close(theirs)
 
     @contextmanager
-    def _started(self, command, cwd, **options):
+    def _started(self, command, cwd, wrapper=(), **options):
         words = [windows_path(word) if isinstance(word, Path) else word for word in command]
-        with subprocess.Popen(["wine", *words], cwd=cwd, env=self._environment, **options) as wine:
+        with subprocess.Popen(
+            [*wrapper, "wine", *words], cwd=cwd, env=self._environment, **options
+        ) as wine:
             try:
                 yield wine
             finally:

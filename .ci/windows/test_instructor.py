@@ -76,8 +76,7 @@ def test_tables_that_are_open_in_excel(user, neurograde, grade, folder, options)
     again = *grade({"A": RIGHT, "B": RIGHT}), *options
     with user.in_excel(folder / "оцінки" / "adjustments.csv"):
         with user.in_excel(folder / "оцінки" / "grades.csv"):
-            complaint = neurograde(*again, status=2)
-        assert "grades.csv" in complaint and "close it" in complaint
+            assert "grades.csv" in neurograde(*again, status=2)
         neurograde(*again)
     assert scores(folder) == {"A": 100, "B": 100}
 

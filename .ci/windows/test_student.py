@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.command import solution
+from tests.command import counterexample_of, solution, step_of
 from tests.handouts import hand_out
 
 USER = "Студентка А"
@@ -61,7 +61,7 @@ def test_a_wrong_file(user, lab, typed):
     shown = user.run(*typed("check", WRONG), cwd=lab, status=1)
     assert re.search(r"^x net_input +\d/5", shown, re.MULTILINE)
     assert f"net_input (perceptron.py, рядок {len(WRONG.splitlines()) - 1})" in shown
-    assert "Підказка 1" in user.run(*typed("hint", WRONG), cwd=lab)
+    assert "Підказки до кроку net_input" in user.run(*typed("hint", WRONG), cwd=lab)
     assert "(perceptron.py, рядок" in user.run(*typed("pytest", WRONG), cwd=lab, status=1)
 
 
@@ -74,8 +74,9 @@ def test_an_endless_loop_is_named_and_placed(user, lab, typed):
     source = with_step("def activate(net, threshold):\n    while True:\n        net += 1")
     *shell, check = typed("check", source)
     report = json.loads(user.run(*shell, f"{check} --step activate --json -", cwd=lab, status=1))
-    [step] = report["steps"]
-    assert (step["status"], step["location"]["line"]) == ("failed", len(source.splitlines()) - 1)
+    example = counterexample_of(step_of(report, "activate"))
+    assert example["notes"][0]["id"] == "timeout"
+    assert example["location"]["line"] == len(source.splitlines()) - 1
 
 
 def test_read_only_files_cost_nothing(user, lab, typed):
@@ -97,7 +98,7 @@ def test_the_console_is_made_to_obey_escape_codes(user, lab):
             return console.status() & OBEYS_ESCAPE_CODES
 
     assert not mode_after("python", "-V")
-    assert mode_after(r".venv\Scripts\neurograde", "--version")
+    assert mode_after(r".venv\Scripts\neurograde.exe", "--version")
 
 
 def test_watching_until_ctrl_c(user, lab, typed):
@@ -109,3 +110,10 @@ def test_watching_until_ctrl_c(user, lab, typed):
         console.press_ctrl_c()
         assert console.status() == 130
         assert "Traceback" not in console.text
+
+
+def test_a_quoted_folder_that_ends_in_a_backslash(user, lab):
+    # The command line that Windows PowerShell makes of: check '.\Лаба 1\' -v
+    line = r'.venv\Scripts\neurograde.exe check ".\Лаба 1\" -v'
+    call = f"import subprocess, sys; sys.exit(subprocess.call({line!r}))"
+    assert r'Leave it out: ".\Лаба 1"' in user.run("python.exe", "-c", call, cwd=lab, status=2)

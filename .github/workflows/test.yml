@@ -17,7 +17,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
         with:
@@ -26,7 +26,14 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - run: python run.py test
+      - name: Test
+        run: python run.py test
+      - name: Show how other people's code is confined
+        if: ${{ !cancelled() }}
+        run: python run.py doctor
+      - name: Test with WebAssembly, a browser and installations
+        if: ${{ !cancelled() }}
+        run: python run.py test -m system
       - name: Lint and check types
         if: runner.os == 'Linux' && matrix.python == '3.11'
         run: |

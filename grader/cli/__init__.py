@@ -109,6 +109,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starts faster, and is safe to fork
     streams.write_any_text()
     streams.obey_escape_codes()
+    if sys.platform == "win32":
+        from grader.cli.powershell import garbled_path
+
+        if problem := garbled_path(sys.argv[1:]):
+            complain(problem)
+            sys.exit(WRONG_CALL)
     try:
         neurograde(prog_name="neurograde")
     finally:
