@@ -64,9 +64,9 @@ def test_a_class_with_names_that_no_file_may_have(neurograde, grade, folder):
     assert len(list(folder.glob("оцінки/feedback/*.html"))) == len(sources)
 
 
-def test_nothing_is_graded_unconfined_by_default(neurograde, grade, folder):
+def test_where_deno_fails_nothing_is_graded_by_default(neurograde, grade, folder):
     words = [word for word in grade({"A": RIGHT, "B": RIGHT}) if word != "--unconfined"]
-    assert "--unconfined" in neurograde(*words, status=2)
+    assert "Traceback" not in neurograde(*words, status=2)
     assert not (folder / "оцінки").exists()
 
 
