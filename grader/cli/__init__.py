@@ -28,6 +28,7 @@ _SECTIONS = {
         "teacher.grade",
         "teacher.quiz",
         "teacher.package",
+        "teacher.defence",
         "student.doctor",
     ),
     "For authors": ("teacher.new", "teacher.audit"),

@@ -44,6 +44,9 @@ class Process:
             trace = launcher.last_words()[1].decode(errors="replace")
             self.close()
             raise GraderError(f"the sandbox did not start:\n{trace}") from None
+        except BaseException:  # Ctrl-C, before anybody else could close this
+            self.close()
+            raise
         self.rest()
         self._watchdog.steps += 1
         # Windows has no fork to try.

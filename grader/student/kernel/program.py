@@ -39,6 +39,7 @@ _END = "_end_of_cells"
 class KernelProgram(Submission):
     origins: tuple[Location, ...] = ()  # of each line of the main file
     stale: tuple[str, ...] = ()  # files that are no longer what the kernel took from them
+    untraced: tuple[str, ...] = ()  # names that are in use, but that no known statement made
 
     def locate(self, place: tuple[int, int] | None) -> Location | None:
         found = super().locate(place)
@@ -68,7 +69,9 @@ def program_of(journal: Journal, steps: Collection[str], notebook: str) -> Kerne
 
     shown = {module: helper.path.name for module, helper in helpers.items()} | {"": notebook}
     loaded = {file.module for file in imported} | {s.start.file for s in statements}
-    stale = {shown[module] for module in loaded & helpers.keys() if helpers[module].has_changed}
+    latest = {helper.path: helper for helper in helpers.values()}  # a script may be run often
+    paths = {helpers[module].path for module in loaded & helpers.keys()}
+    stale = {path.name for path in paths if latest[path].has_changed}
     codes = (getattr(names[name], "__code__", None) for name in used & names.keys())
     stale |= {Path(c.co_filename).name for c in codes if c in journal.helpers.replaced}
     return KernelProgram(
@@ -82,6 +85,7 @@ def program_of(journal: Journal, steps: Collection[str], notebook: str) -> Kerne
             for n in range(s.text.count("\n") + 1)
         ),
         stale=tuple(sorted(stale)),
+        untraced=tuple(n for n in sorted(used & names.keys()) if not needed(entries, [n])[0]),
     )
 
 

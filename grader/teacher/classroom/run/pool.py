@@ -13,26 +13,44 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
+from typing import Any, Protocol, TypeVar
 
-from grader.teacher.classroom.outcome import Outcome
-from grader.teacher.classroom.run.job import Job, Terms
+import psutil
 
 _COMMAND = (sys.executable, "-P", "-m", "grader.teacher.classroom.run.worker")
+_MARK = "grader.teacher.classroom.run.marker:Marker.mark"
 _SECONDS_TO_LEAVE = 2
+_MEMORY_EACH = 600 * 2**20  # with its sandbox, if that is WebAssembly
+
+
+class _Job(Protocol):
+    def failure(self, fault: str) -> Any:
+        """An outcome whose `fault` is this. That of any other outcome is empty."""
+
+
+_AnyJob = TypeVar("_AnyJob", bound=_Job)
 
 
 @contextmanager
 def working_on(
-    jobs: Sequence[Job], terms: Terms, processes: int | None, *, unconfined: bool
-) -> Iterator[Iterator[tuple[Job, Outcome]]]:
-    """Each job with its outcome, in the order in which they finish."""
-    command = [*_COMMAND, "--unconfined"] if unconfined else _COMMAND
-    workers = [_Worker(command, terms) for _ in range(min(processes or _cores(), len(jobs)))]
+    jobs: Sequence[_AnyJob],
+    terms: object,
+    processes: int | None,
+    method: str = _MARK,
+    *,
+    unconfined: bool,
+) -> Iterator[Iterator[tuple[_AnyJob, Any]]]:
+    """Each job with its outcome, in the order in which they finish.
+
+    `method` does one job. Each process makes its class once, from the terms and an Executor.
+    """
+    command = [*_COMMAND, method, *["--unconfined"] * unconfined]
+    workers = [_Worker(terms, command) for _ in range(min(processes or _room(), len(jobs)))]
     idle: SimpleQueue[_Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
-    def run(job: Job) -> tuple[Job, Outcome]:
+    def run(job: _AnyJob) -> tuple[_AnyJob, Any]:
         worker = idle.get()
         try:
             return job, worker.run(job)
@@ -58,20 +76,21 @@ def working_on(
             worker.reap()
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def _room() -> int:
+    """How many processes this machine has the cores and the memory for."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(1, min(cores, psutil.virtual_memory().available // _MEMORY_EACH))
 
 
 class _Worker:
     """A process, replaced after every fault so that none spreads to the next student."""
 
-    def __init__(self, command: Sequence[str], terms: Terms) -> None:
-        self._command = command
-        self._terms = terms
+    def __init__(self, terms: object, command: list[str]) -> None:
+        self._terms, self._command = terms, command
         self._process: subprocess.Popen[bytes] | None = None
         self._dismissed = False
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: _Job) -> Any:
         if self._dismissed:
             return job.failure("the run was stopped")
         messages: list[object] = [job] if self._process else [self._terms, job]
@@ -84,7 +103,7 @@ class _Worker:
         try:
             process.stdin.write(b"".join(map(pickle.dumps, messages)))
             process.stdin.flush()
-            outcome: Outcome = pickle.load(process.stdout)
+            outcome = pickle.load(process.stdout)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             outcome = job.failure("the grading process died")
         if outcome.fault:
