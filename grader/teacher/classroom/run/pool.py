@@ -8,18 +8,23 @@ import os
 import pickle
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 import psutil
 
+from grader.sandbox import scratch
+
 _COMMAND = (sys.executable, "-P", "-m", "grader.teacher.classroom.run.worker")
 _MARK = "grader.teacher.classroom.run.marker:Marker.mark"
 _SECONDS_TO_LEAVE = 2
+_LONGEST_WAIT = 0.2  # on Windows, Ctrl-C is noticed only between waits
 _MEMORY_EACH = 600 * 2**20  # with its sandbox, if that is WebAssembly
 
 
@@ -61,7 +66,7 @@ def working_on(
     futures = []
     try:
         futures += [threads.submit(run, job) for job in jobs]
-        yield (done.result() for done in as_completed(futures))
+        yield _results(set(futures))
     finally:
         # The threads end last: on Linux, a worker is killed when the thread that started it ends.
         for future in futures:
@@ -76,6 +81,12 @@ def working_on(
             worker.reap()
 
 
+def _results(waiting: set[Future[Any]]) -> Iterator[Any]:
+    while waiting:
+        finished, waiting = wait(waiting, _LONGEST_WAIT, FIRST_COMPLETED)
+        yield from (future.result() for future in finished)
+
+
 def _room() -> int:
     """How many processes this machine has the cores and the memory for."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
@@ -88,15 +99,14 @@ class _Worker:
     def __init__(self, terms: object, command: list[str]) -> None:
         self._terms, self._command = terms, command
         self._process: subprocess.Popen[bytes] | None = None
+        self._temporary: Path | None = None
         self._dismissed = False
 
     def run(self, job: _Job) -> Any:
         if self._dismissed:
             return job.failure("the run was stopped")
         messages: list[object] = [job] if self._process else [self._terms, job]
-        process = self._process = self._process or subprocess.Popen(
-            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
-        )
+        process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         if self._dismissed:  # while the process was starting
             self.dismiss()
@@ -109,6 +119,20 @@ class _Worker:
         if outcome.fault:
             self.reap()
         return outcome
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        environment = dict(os.environ)
+        if sys.platform == "win32":  # where a process is ended with no chance to tidy up
+            self._temporary = Path(tempfile.mkdtemp(prefix="neurograde-"))
+            environment["TMPDIR"] = str(self._temporary)
+        return subprocess.Popen(
+            self._command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
 
     def dismiss(self) -> None:
         self._dismissed = True
@@ -128,6 +152,8 @@ class _Worker:
         if process and process.stdout:
             process.wait()
             process.stdout.close()
+        if self._temporary:
+            scratch.remove(self._temporary)
 
 
 def _hang_up(process: "subprocess.Popen[bytes] | None") -> None:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
+from grader.core.streams import write_any_text
 from grader.core.text import printable
 from grader.sandbox import confined, sandboxed
 
@@ -24,6 +25,9 @@ def main() -> None:
         die_with_parent()  # even from inside a call into C, which `listen` cannot interrupt
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # an author's print() must not get among the replies
+    # On Windows, whatever so much as looks at a pipe waits while `listen` is reading it.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    write_any_text()
     inbox: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
