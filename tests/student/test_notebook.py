@@ -11,7 +11,7 @@ from jupyter_client.manager import start_new_kernel
 from nbclient import NotebookClient
 
 from tests.command import ROOT, report_of, solution
-from tests.handouts import hand_out, install, student_environment, write_in
+from tests.handouts import hand_out, install, programs_of, student_environment, write_in
 
 START = 'from grader.student.notebook import Notebook\nneurograde = Notebook("perceptron", "en")'
 REFERENCE = (ROOT / "reference" / "perceptron.py").read_text(encoding="utf-8")
@@ -283,7 +283,7 @@ def test_the_notebook_checks_itself_and_can_be_handed_in(tmp_path):
     notebook.cells += map(nbformat.v4.new_code_cell, sources)
     client = NotebookClient(notebook, timeout=120, resources={"metadata": {"path": folder}})
     client.km = client.create_kernel_manager()
-    client.km.kernel_spec.argv[0] = str(home / "venv" / "bin" / "python")
+    client.km.kernel_spec.argv[0] = str(programs_of(home / "venv") / "python")
     client.execute(cleanup_kc=True)
 
     shown = {cell.source: cell.outputs for cell in notebook.cells if cell.get("outputs")}
