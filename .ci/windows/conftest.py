@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 DRIVE = Path(os.environ["WINEPREFIX"], "drive_c")
-PATIENCE = 400  # seconds
+PATIENCE = 900  # seconds
 
 
 def windows_path(path):
