@@ -25,6 +25,7 @@ _SECTIONS = {
     "For instructors": (
         "teacher.demo",
         "teacher.handout",
+        "teacher.page",
         "teacher.grade",
         "teacher.package",
         "student.doctor",
