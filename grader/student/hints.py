@@ -4,22 +4,43 @@ import hashlib
 import textwrap
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from click import style
-
-from grader.assignment import Assignment
+from grader.assignment import Assignment, Step
 from grader.core.files import cache_folder, write_atomically
 from grader.core.i18n import _
 from grader.core.report.feedback import step_feedback, step_text
 from grader.core.report.record import Report
-from grader.core.report.terminal import WIDTH
 from grader.core.report.wording import location_text
 from grader.core.text import printable
 from grader.student.progress import nothing_to_fix
 
 
+class Hint(NamedTuple):
+    label: str
+    text: str
+    advice: str  # what to do while this is the last one given
+
+
+def worded_hints(step: Step) -> list[Hint]:
+    total = len(step.hints)
+    return [
+        Hint(f"{number}/{total}", _(text), _advice(step, is_last=number == total))
+        for number, text in enumerate(step.hints, start=1)
+    ]
+
+
+def _advice(step: Step, *, is_last: bool) -> str:
+    if not is_last:
+        return _("Try it. If you are still stuck, ask for a hint again.")
+    text = _("There are no more hints. Work through the example under `{step}` by hand.")
+    return text.format(step=step.name)
+
+
 def next_hint(report: Report, assignment: Assignment, folder: Path) -> str:
     """For the step to fix first: its diagnosis, the hints given in `folder`, and one more."""
+    from click import style  # the browser page has no terminal, and no Click
+
     if not (step := report.next_step):
         return "\n".join(nothing_to_fix(report))
     lines = [style(_("Hints for {step}").format(step=step.name), bold=True)]
@@ -31,19 +52,17 @@ def next_hint(report: Report, assignment: Assignment, folder: Path) -> str:
         lines.append(printable(f"{location_text(place)}: {place.text}"))
     if step.name not in assignment.steps:  # `end_to_end` has no hints of its own
         return "\n".join([*lines, step_text(step)])
-    hints = assignment.steps[step.name].hints
+    own = assignment.steps[step.name]
+    hints = worded_hints(own)
     count = _count_one_more(f"{folder.resolve()} {assignment.name} {step.name}", len(hints))
-    for number, hint in enumerate(hints[:count], start=1):
-        lines.append(_filled(_(hint), label=f"{number}/{len(hints)}  "))
-    if count < len(hints):
-        lines.append(_filled(_("Try it. If you are still stuck, ask for a hint again.")))
-    else:
-        text = _("There are no more hints. Work through the example under `{step}` by hand.")
-        lines.append(_filled(text.format(step=step.name)))
+    lines += [_filled(hint.text, label=f"{hint.label}  ") for hint in hints[:count]]
+    lines.append(_filled(_advice(own, is_last=count == len(hints))))
     return "\n".join(lines)
 
 
 def _filled(text: str, label: str = "") -> str:
+    from grader.core.report.terminal import WIDTH
+
     return textwrap.fill(
         text,
         WIDTH,

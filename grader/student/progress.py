@@ -5,7 +5,6 @@ import sys
 from grader.assignment import END_TO_END
 from grader.core.assignments import HANDED_OUT, AssignmentFolder
 from grader.core.i18n import _
-from grader.core.report import terminal
 from grader.core.report.record import Report
 from grader.core.text import printable
 
@@ -13,6 +12,8 @@ _BAR_WIDTH = 20
 
 
 def for_stdout(report: Report, *, verbose: bool) -> str:
+    from grader.core.report import terminal  # the browser page has no Click
+
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     return terminal.render(report, unicode=unicode, verbose=verbose)
 

@@ -27,7 +27,8 @@ CHECKER = "neurograde_checker"
 _COMMAND = "neurograde_command"
 # pip looks this one up by name. No public index accepts a "+", so none can offer an impostor.
 _COMMAND_VERSION = "1+handout"
-_NOT_FOR_STUDENTS = {"teacher", "mistake.py", "strategies.py"}  # at any depth in `grader`
+# At any depth in `grader`. What is under `page` runs only in a browser.
+_NOT_IN_HANDOUTS = {"teacher", "page", "mistake.py", "strategies.py"}
 _FOR_CHECKING = {
     "charset-normalizer", "click", "jsonschema", "msgspec", "numpy", "platformdirs", "polib",
     "psutil", "py-landlock", "pyseccomp", "pywin32",
@@ -67,7 +68,7 @@ def autograder_wheel(platform: str) -> Wheel:
 def _students_side() -> dict[str, bytes]:
     files = _contents((KIT / "grader").rglob("*"), KIT)
     return {
-        name: data for name, data in files.items() if _NOT_FOR_STUDENTS.isdisjoint(name.split("/"))
+        name: data for name, data in files.items() if _NOT_IN_HANDOUTS.isdisjoint(name.split("/"))
     }
 
 
@@ -78,14 +79,21 @@ def _checker(files: Mapping[str, bytes], libraries: set[str]) -> Wheel:
     return _wheel(CHECKER, version, files, requirements)
 
 
-def _practice(bank: Bank) -> Wheel:
-    name = bank.assignment.name
+def practice_files(bank: Bank) -> dict[str, bytes]:
+    """All that students get of an assignment's folder: its checks, cases, plots and words."""
     with tempfile.TemporaryDirectory() as root:
-        target = Path(root, HANDED_OUT.name, name)
+        target = Path(root)
         store.save(bank, target, with_reference=False)
         if (plots := bank.folder.path / "plots.py").is_file():
             (target / plots.name).write_bytes(plots.read_bytes())
-        files = _contents(target.rglob("*"), Path(root))
+        return _contents(target.rglob("*"), target)
+
+
+def _practice(bank: Bank) -> Wheel:
+    name = bank.assignment.name
+    files = {
+        f"{HANDED_OUT.name}/{name}/{path}": data for path, data in practice_files(bank).items()
+    }
     version = f"{grader.__version__}+b{bank.digest[:8]}.{_digest(files)}"
     distribution = re.sub(r"[^a-z0-9]+", "_", f"{HANDED_OUT.name}_{name}".lower())
     return _wheel(distribution, version, files, [f"{_COMMAND}=={_COMMAND_VERSION}"])

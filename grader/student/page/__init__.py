@@ -1,0 +1,1 @@
+"""What runs inside the browser page: the judge, on Pyodide, and the scripts that draw it."""

@@ -1,0 +1,176 @@
+"""The Executor of the page. The student's code runs in the judge's own Python.
+
+A page that was opened from disk cannot make one worker wait for another, and the judge waits for
+every reply. So a call that runs too long is stopped by a signal. If it takes no signals, the page
+ends the worker, and asks a new one the same question, naming the call that was lost.
+"""
+
+import gc
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from grader.core.execution import limits
+from grader.core.execution.messages import (
+    ENDS_THE_WORKER,
+    Calls,
+    Candidate,
+    Confinement,
+    Edit,
+    Failure,
+    FailureKind,
+    Load,
+    Open,
+    Outline,
+    Program,
+    Propose,
+    Reply,
+    Source,
+    SourceLine,
+    Try,
+)
+from grader.core.execution.runtime.interpreter import Interpreter, Request
+from grader.student.page.clock import Clock, Stopped
+from grader.student.page.host import Host
+from grader.student.page.isolation import Isolation
+
+_Result = TypeVar("_Result")
+_MAX_SKIPPED_STATEMENTS = 5
+_encode = msgspec.msgpack.Encoder().encode
+_decode_reply = msgspec.msgpack.Decoder(Reply).decode
+
+
+class Superseded(BaseException):
+    """The page no longer wants the answer, since the code has been edited."""
+
+
+class PageExecutor:
+    confinement = Confinement(("browser",), files=True, network=True, processes=True)
+
+    def __init__(self, host: Host, scratch: Path) -> None:
+        self._host, self._clock = host, Clock(host, None)
+        self._interpreter = Interpreter(self._receive, lambda seconds: self._clock.allow(seconds))
+        self._isolation = Isolation(scratch)
+        self._answers: list[Any] = []
+        self._room = 0
+        self._tenant: object = None  # whose files are in the scratch folder
+        self._skip: dict[object, dict[SourceLine, Failure]] = {}  # statements that were stopped
+
+    def begin(self, lost: dict[str, FailureKind] | None) -> None:
+        """Start on a question of the page's. `lost` is as for a Clock."""
+        self._clock, self._skip = Clock(self._host, lost), {}
+        self._isolation.clean_up()
+
+    def outline(self, source: Source) -> Outline | None:
+        answers, stop = self._ask(source, [Open(source, describe=True)])
+        return None if stop else answers[0]  # type: ignore[no-any-return]
+
+    def run(self, program: Program, *batches: Calls) -> list[Reply]:
+        replies, stop = self._after_loading(program, *batches)
+        return [*replies, stop] if stop else replies
+
+    def propose(self, program: Program, calls: Calls) -> list[Candidate]:
+        answers, stop = self._after_loading(program, Propose(calls))
+        return [] if stop else answers[0][: limits.CANDIDATES]  # type: ignore[no-any-return]
+
+    def try_edits(self, program: Program, edits: list[Edit], calls: Calls) -> list[list[Reply]]:
+        replies, stop = self._after_loading(program, Try(edits, calls))
+        results: list[list[Reply]] = []
+        for reply in [*replies, stop] if stop else replies:
+            if not results or results[-1][-1].failure or len(results[-1]) == len(calls.calls):
+                results.append([])
+            results[-1].append(reply)
+        return results
+
+    def guarded(self, name: object, seconds: float, function: Callable[[], _Result]) -> _Result:
+        """Call `function` as if it were the student's code, which it may run. Raises Stopped.
+
+        `name` is plain data that tells this call from the others of the same question.
+        """
+
+        def timed() -> _Result:
+            try:
+                self._clock.allow(seconds)
+                return function()
+            finally:
+                self._clock.rest()
+
+        if self._host.superseded():
+            raise Superseded
+        self._clock.begin(lambda: hashlib.sha256(_encode(name)).hexdigest()[:16])
+        return self._isolation.run(timed)
+
+    def _after_loading(
+        self, program: Program, *requests: Request
+    ) -> tuple[list[Any], Reply | None]:
+        """Load the program, leaving out the top-level statements that have to be stopped."""
+        source = program.source
+        if self._tenant != (tenant := (source.modules, program.tentative)):
+            self._tenant = tenant
+            self._isolation.empty_scratch()
+        skip = self._skip.setdefault(source.modules, {})
+        if source.edits or program.tentative:  # which may hang where the code as written does not
+            skip = dict(skip)
+        while True:
+            loading = [Open(source, describe=False), Load(program.loading, list(skip.items()))]
+            answers, stop = self._ask(program, [*loading, *requests])
+            if not answers:
+                return [], Reply(None, Failure("uncompilable"))
+            # While it loads, the interpreter names each statement, and then sends an empty reply.
+            if (
+                end := next((n for n, a in enumerate(answers) if n and not a.value), 0)
+            ) or not stop:
+                return answers[end + 1 :], stop
+            statement = tuple(answers[-1].value) if answers[1:] else None
+            if not statement or statement in skip or len(skip) == _MAX_SKIPPED_STATEMENTS:
+                return [], stop
+            skip[statement] = stop.failure  # type: ignore[assignment]
+
+    def _ask(self, subject: object, requests: list[Request]) -> tuple[list[Any], Reply | None]:
+        """All that the interpreter sends, and then why it was stopped, if it was."""
+
+        def answer_all() -> None:
+            for request in requests:
+                self._interpreter.answer(request)
+                self._clock.allow(limits.COMPILE_SECONDS)
+                if getattr(self._answers[-1], "fatal", False):
+                    break
+
+        self._answers, self._room = [], limits.STEP_REPLIES_SIZE
+        try:
+            self.guarded((subject, requests), limits.COMPILE_SECONDS, answer_all)
+            return self._answers, None
+        except Superseded:
+            raise
+        except Stopped as stop:
+            if stop.kind == "timeout" and self._answers:
+                return self._answers, self._interpreter.timed_out(stop.place)
+            failure = Failure(stop.kind, place=stop.place)
+        except BaseException as error:  # the student's code has broken the interpreter
+            failure = Failure("memory" if isinstance(error, MemoryError) else "crash")
+        if failure.kind == "memory":
+            self._free_memory()
+        return self._answers, Reply(None, failure)
+
+    def _receive(self, answer: Any) -> None:
+        self._clock.raise_if_stopped()
+        if isinstance(answer, Reply):
+            try:
+                encoded = _encode(answer)
+                answer = _decode_reply(encoded)  # the same limits on its form as in a hand-out
+            except (msgspec.MsgspecError, ValueError, OverflowError):
+                raise Stopped("bad-reply") from None
+            self._room -= len(encoded)
+            if len(encoded) > limits.REPLY_SIZE or self._room <= 0:
+                raise Stopped("too-big")
+            if answer.failure and answer.failure.kind in ENDS_THE_WORKER:
+                raise Stopped(answer.failure.kind, answer.failure.place)
+        self._answers.append(answer)
+
+    def _free_memory(self) -> None:
+        """The interpreter holds on to the last program, and to all that it has filled."""
+        vars(self._interpreter).pop("_loaded", None)
+        gc.collect()

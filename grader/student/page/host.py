@@ -1,0 +1,19 @@
+"""What Python needs from the worker that it runs in. static/worker.js provides it."""
+
+from typing import Protocol
+
+
+class Host(Protocol):
+    """The worker also raises `TICK` many times a second, whenever Python can take a signal."""
+
+    def alive(self, seconds: float) -> None:
+        """The page ends the worker if it now hears nothing for `seconds`."""
+
+    def starting(self, call: str, seconds: float) -> None:
+        """The same, and should the worker be lost, it was to this call."""
+
+    def superseded(self) -> bool:
+        """Take in the page's messages, and say whether it still wants the answer."""
+
+
+TICK = 27  # SIGPROF, which Python on Windows cannot name

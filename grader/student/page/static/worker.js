@@ -1,0 +1,86 @@
+// Hosts Python, and is its `Host` (host.py). The runtime's `boot` is put in front of this file.
+
+const TICK = 27;
+const TICK_MS = 25;
+// Where a browser can suspend WebAssembly, Python can stop for the page's messages.
+const CAN_PAUSE = "Suspending" in WebAssembly;
+
+let answer;
+let cancelled = false;
+
+onmessage = async ({ data }) => {
+  try {
+    if (data.cancel) cancelled = true;
+    else if (data.parts) await start(data);
+    else {
+      cancelled = false;
+      const text = await (CAN_PAUSE ? answer.callPromising(data.question) : answer(data.question));
+      postMessage({ answer: text });
+    }
+  } catch (error) {
+    postMessage({ crash: String(error) });
+  }
+};
+
+async function start({ parts, settings }) {
+  const pyodide = await boot(parts);
+  const host = {
+    alive: (seconds) => postMessage({ seconds }),
+    starting: (call, seconds) => postMessage({ call, seconds }),
+    pause: () => new Promise(afterOtherMessages),
+    can_pause: CAN_PAUSE,
+  };
+  answer = pyodide.pyimport("grader.student.page.start").start(host, settings.folder, settings.language);
+  capMemory(pyodide._module.HEAP8.length + settings.memory);
+  sendTicks(pyodide);
+  tickInsideBuiltIns(pyodide);
+  postMessage({ ready: true });
+}
+
+// A timer would wait 4 ms or more.
+function afterOtherMessages(resolve) {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    port1.close();
+    resolve(cancelled);
+  };
+  port2.postMessage(null);
+}
+
+// Python then raises MemoryError, long before the browser would close the tab.
+function capMemory(bytes) {
+  const grow = WebAssembly.Memory.prototype.grow;
+  WebAssembly.Memory.prototype.grow = function (pages) {
+    if (this.buffer.byteLength + pages * 65536 > bytes) throw new RangeError("out of memory");
+    return grow.call(this, pages);
+  };
+}
+
+// Python looks for a signal's number in item 0 of this buffer, which another thread is meant to
+// write. A page from disk can share no memory, so the item is worked out from the time instead.
+function sendTicks(pyodide) {
+  let due = 0;
+  let looks = 0;
+  pyodide.setInterruptBuffer({
+    get 0() {
+      if (++looks % 4 || performance.now() < due) return 0;
+      due = performance.now() + TICK_MS;
+      return TICK;
+    },
+    set 0(cleared) {},
+  });
+}
+
+// `sum(itertools.count())` never looks for signals, and would cost a worker for every call. So
+// the iterators that can go on for ever are made to look, now and then.
+function tickInsideBuiltIns(pyodide) {
+  const python = pyodide._module;
+  for (const type of pyodide.pyimport("grader.student.page.start").endless_iterators()) {
+    const original = python._PyType_GetSlot(type, /* Py_tp_iternext */ 63);
+    const next = python.wasmTable.get(original);
+    let items = 0;
+    const looking = (iterator) => (++items % 64 === 0 && python._PyErr_CheckSignals() ? 0 : next(iterator));
+    const slot = python.HEAPU32.indexOf(original, type / 4);
+    python.HEAPU32[slot] = python.addFunction(looking, "ii");
+  }
+}

@@ -1,0 +1,1 @@
+"""Building the page that holds a whole lab. What runs in it is in `grader.student.page`."""
