@@ -11,7 +11,7 @@ from grader.core.execution.runtime.failures import place_of
 from grader.student.page.host import TICK, Host
 
 SLOWDOWN = 2  # every limit is this much longer than in a hand-out
-_LONGEST_TICK = 0.25  # a longer gap may mean that the computer slept, or the tab was frozen
+_FEWEST_TICKS = 4  # in a call that is stopped; one long gap may mean a busy or sleeping computer
 _GRACE = 0.5
 _now = time.perf_counter
 
@@ -24,19 +24,18 @@ class Stopped(BaseException):
 
 
 class Clock:
-    """`lost` names the calls that earlier workers did not survive. With None, none is named."""
-
-    def __init__(self, host: Host, lost: dict[str, FailureKind] | None) -> None:
-        self._host, self._lost = host, lost
-        self._last_tick = _now()
+    def __init__(self, host: Host) -> None:
+        # The calls that earlier workers did not survive. While it is None, no call is named.
+        self.lost: dict[str, FailureKind] | None = None
+        self._host, self._last_tick = host, _now()
         self.begin(lambda: "")
 
     def begin(self, request_name: Callable[[], str]) -> None:
         """Start on a request. Its name, which is dear, is needed only once a worker was lost."""
-        signal.signal(TICK, self._tick)
-        self._request = "" if self._lost is None else request_name()
+        self._request = "" if self.lost is None else request_name()
         self._calls, self._spent = 0, 0.0
         self.rest()
+        signal.signal(TICK, self._tick)  # again, in case the student's code has taken it
 
     def rest(self) -> None:
         self._allowed = self._used = 0.0
@@ -47,11 +46,11 @@ class Clock:
         """The student's code may run for `seconds` from now; 0 says that it has finished."""
         self.raise_if_stopped()
         self._allowed, self._used, self._at_half_time = seconds * SLOWDOWN, 0.0, []
-        if seconds and self._lost is not None:  # a message for each call is too slow for every day
+        if seconds and self.lost is not None:  # a message for each call is too slow for every day
             self._calls += 1
             call = f"{self._request} {self._calls}"
-            if call in self._lost:
-                self.stop(Stopped(self._lost[call]))
+            if call in self.lost:
+                self.stop(Stopped(self.lost[call]))
             self._host.starting(call, self._allowed + _GRACE)
 
     def stop(self, cause: Stopped) -> None:
@@ -70,7 +69,8 @@ class Clock:
             self._host.alive((self._allowed or limits.CALL_SECONDS * SLOWDOWN) + _GRACE)
         if not self._allowed:
             return
-        gap = gap if gap < _LONGEST_TICK else _LONGEST_TICK
+        longest = self._allowed / _FEWEST_TICKS
+        gap = gap if gap < longest else longest
         self._used, self._spent = self._used + gap, self._spent + gap
         stack = []
         while frame and self._used > self._allowed / 2:

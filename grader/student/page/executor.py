@@ -51,8 +51,8 @@ class PageExecutor:
     confinement = Confinement(("browser",), files=True, network=True, processes=True)
 
     def __init__(self, host: Host, scratch: Path) -> None:
-        self._host, self._clock = host, Clock(host, None)
-        self._interpreter = Interpreter(self._receive, lambda seconds: self._clock.allow(seconds))
+        self._host, self._clock = host, Clock(host)
+        self._interpreter = Interpreter(self._receive, self._clock.allow)
         self._isolation = Isolation(scratch)
         self._answers: list[Any] = []
         self._room = 0
@@ -61,7 +61,7 @@ class PageExecutor:
 
     def begin(self, lost: dict[str, FailureKind] | None) -> None:
         """Start on a question of the page's. `lost` is as for a Clock."""
-        self._clock, self._skip = Clock(self._host, lost), {}
+        self._clock.lost, self._skip = lost, {}
         self._isolation.clean_up()
 
     def outline(self, source: Source) -> Outline | None:

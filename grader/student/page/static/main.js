@@ -21,7 +21,7 @@ let isStarted = false;
 let timer;
 
 // What a panel is given.
-const lab = {
+export const lab = {
   ask: (name, args) => python.ask(name, args),
   editor: files.editor,
   check: null, // the newest, as feedback.py gives it

@@ -60,10 +60,9 @@ function capMemory(bytes) {
 // write. A page from disk can share no memory, so the item is worked out from the time instead.
 function sendTicks(pyodide) {
   let due = 0;
-  let looks = 0;
   pyodide.setInterruptBuffer({
     get 0() {
-      if (++looks % 4 || performance.now() < due) return 0;
+      if (performance.now() < due) return 0;
       due = performance.now() + TICK_MS;
       return TICK;
     },
