@@ -2,9 +2,11 @@
 
 import base64
 import gzip
+import io
 import json
 from importlib import metadata
 from pathlib import Path
+from zipfile import ZipFile, ZipInfo
 
 import jinja2
 import msgspec
@@ -26,6 +28,7 @@ from grader.teacher.handout.lesson import lesson
 from grader.teacher.handout.paragraphs import translate_stub, without_commands
 from grader.teacher.handout.stub import for_course, read_stub
 from grader.teacher.handout.wheels import practice_files
+from grader.teacher.page.bytecode import compiled
 from grader.teacher.page.panels import Panel, panels
 
 _STATIC = Path(grader.student.page.__file__).with_name("static")
@@ -67,7 +70,7 @@ def _page(bank: Bank) -> str:
     tabs = [Panel("lesson", _("Lesson"), html=reading.body), *others] if reading else others
     styles = [path.read_text(encoding="utf-8") for path in sorted(_STATIC.glob("*.css"))]
     packages = _npm_packages()
-    parts = runtime.parts() | {"kit.zip": _kit(bank, others)}
+    parts = _parts(bank, others)
     worker = runtime.BOOT.read_bytes() + (_STATIC / "worker.js").read_bytes()
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     return environment.from_string((_STATIC / "page.html").read_text(encoding="utf-8")).render(
@@ -83,7 +86,7 @@ def _page(bank: Bank) -> str:
             "assignment": folder.name,
             "stub": {"name": f"{folder.name}.py", "text": stub, "helpers": {}},
             "maxFileSize": MAX_FILE_SIZE,
-            "worker": _script_url(worker),
+            "worker": f"data:text/javascript;base64,{base64.b64encode(worker).decode()}",
             "python": {
                 "folder": _ASSIGNMENT_FOLDER,
                 "language": i18n.language(),
@@ -91,8 +94,8 @@ def _page(bank: Bank) -> str:
             },
             "panels": {panel.name: msgspec.to_builtins(panel.data) for panel in others},
         },
-        modules={name: _script_url(path.read_bytes()) for name, path in _scripts(packages).items()},
-        parts={name: _base64(gzip.compress(data, 6, mtime=0)) for name, data in parts.items()},
+        modules=_packed(msgspec.json.encode(_scripts(packages))),
+        parts={name: _packed(data) for name, data in parts.items()},
     )
 
 
@@ -112,24 +115,39 @@ def _npm_packages() -> dict[str, Path]:
     return {path.parent.relative_to(root).as_posix(): path.parent for path in manifests}
 
 
-def _scripts(packages: dict[str, Path]) -> dict[str, Path]:
+def _scripts(packages: dict[str, Path]) -> dict[str, str]:
     """By the names that they are imported under. Each package is one file, so none is bundled."""
     theirs = {
         name: folder / json.loads((folder / "package.json").read_bytes())["exports"]["import"]
         for name, folder in packages.items()
     }
     ours = (path for path in sorted(_STATIC.glob("*.js")) if path.name != "worker.js")
-    return theirs | {f"page/{path.name}": path for path in ours}
+    paths = theirs | {f"page/{path.name}": path for path in ours}
+    return {name: path.read_text(encoding="utf-8") for name, path in paths.items()}
 
 
-def _kit(bank: Bank, tabs: list[Panel]) -> bytes:
+def _parts(bank: Bank, tabs: list[Panel]) -> dict[str, bytes]:
+    """What the worker starts Python from."""
+    parts = runtime.parts()
+    zips = {name: data for name, data in parts.items() if name.endswith(".zip")}
+    parts |= compiled(zips, parts, "Python and NumPy")
+    kit = io.BytesIO(compiled({"kit.zip": _checker()}, parts, "the checker")["kit.zip"])
     assignment = practice_files(bank) | {n: data for tab in tabs for n, data in tab.files.items()}
-    files = {f"{_ASSIGNMENT_FOLDER}/{name}": data for name, data in assignment.items()}
-    for library in _LIBRARIES:
-        paths = (path for path in metadata.files(library) or () if path.suffix == ".py")
-        files |= {str(path): path.read_binary() for path in paths if ".." not in path.parts}
+    with ZipFile(kit, "a") as archive:
+        for name, data in assignment.items():
+            archive.writestr(ZipInfo(f"{_ASSIGNMENT_FOLDER}/{name}"), data)
+    return parts | {"kit.zip": kit.getvalue()}
+
+
+def _checker() -> bytes:
+    libraries = {
+        str(path): path.read_binary()
+        for library in _LIBRARIES
+        for path in metadata.files(library) or ()
+        if path.suffix == ".py" and ".." not in path.parts
+    }
     own = (f"grader.student.page.{path.stem}" for path in _STATIC.parent.glob("[!_]*.py"))
-    return runtime.pack(*_MODULES, *own, extra=files)
+    return runtime.pack(*_MODULES, *own, extra=libraries)
 
 
 def _library_licences() -> dict[str, str]:
@@ -141,9 +159,5 @@ def _library_licences() -> dict[str, str]:
     }
 
 
-def _script_url(script: bytes) -> str:
-    return f"data:text/javascript;base64,{_base64(script)}"
-
-
-def _base64(data: bytes) -> Markup:
-    return Markup(base64.b64encode(data).decode())
+def _packed(data: bytes) -> Markup:
+    return Markup(base64.b64encode(gzip.compress(data, 6, mtime=0)).decode())

@@ -66,6 +66,11 @@ export class Feedback {
     this.#drawStep();
   }
 
+  // Brings the line to fix first into view.
+  reveal() {
+    if (this.#step?.faultyLine) this.editor.show(this.#step.faultyLine);
+  }
+
   // There is no score, and `message` says why. An old one must not pass for this code's.
   showNothing(message) {
     this.#check = this.#chosen = null;

@@ -1,5 +1,6 @@
 // Joins the page's parts: an edit leads to a check, and a check to feedback.
 
+import { startDividers } from "page/dividers.js";
 import { byId, data, setText } from "page/dom.js";
 import { Feedback, drawLines } from "page/feedback.js";
 import { Files } from "page/files.js";
@@ -43,14 +44,15 @@ function checkSoon({ typed }) {
   python.withdraw(CHECK);
   if (isStarted) setStatus("checking");
   clearTimeout(timer);
-  timer = setTimeout(check, typed ? TYPING_PAUSE_MS : 0);
+  timer = setTimeout(check, typed ? TYPING_PAUSE_MS : 0, { typed });
 }
 
-async function check() {
+async function check({ typed }) {
   try {
     const result = await python.ask(CHECK, {}, { background: true });
     if (!result) return;
     feedback.show((lab.check = result));
+    if (!typed) feedback.reveal();
   } catch (error) {
     lab.check = null;
     feedback.showNothing(messageOf(error));
@@ -124,5 +126,6 @@ python.ready.then(
   () => (isStarted = true),
   () => {}, // the first check says so
 );
+startDividers();
 startTabs(lab);
-check();
+check({ typed: false });

@@ -32,13 +32,12 @@ class Runtime {
   }
 }
 
+// `unpack` is in page.html.
 async function readParts() {
+  if (document.readyState === "loading") await new Promise((done) => addEventListener("DOMContentLoaded", done));
   const parts = {};
   const read = async (holder) => {
-    const { body } = await fetch(`data:;base64,${holder.textContent}`);
-    const unzipped = new Response(body.pipeThrough(new DecompressionStream("gzip")));
-    parts[holder.dataset.part] = new Uint8Array(await unzipped.arrayBuffer());
-    holder.remove();
+    parts[holder.dataset.part] = new Uint8Array(await (await unpack(holder)).arrayBuffer());
   };
   await Promise.all([...byId("parts").children].map(read));
   return parts;
