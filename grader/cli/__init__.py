@@ -27,6 +27,7 @@ _SECTIONS = {
         "teacher.handout",
         "teacher.page",
         "teacher.grade",
+        "teacher.quiz",
         "teacher.package",
         "student.doctor",
     ),
