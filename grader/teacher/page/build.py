@@ -33,7 +33,14 @@ from grader.teacher.page.panels import Panel, panels
 
 _STATIC = Path(grader.student.page.__file__).with_name("static")
 _PINS = Path(__file__).with_name("pins")
-_MODULES = ("grader.assignment", "grader.core", "grader.student.hints", "grader.student.progress")
+_MODULES = (
+    "grader.assignment",
+    "grader.core",
+    "grader.plotting",
+    "grader.student.experiments",
+    "grader.student.hints",
+    "grader.student.progress",
+)
 _LIBRARIES = ("charset-normalizer", "platformdirs", "polib")  # the core's, in plain Python
 _ASSIGNMENT_FOLDER = "practice"
 _SIGNATURE = b'<meta name="generator" content="neurograde page">'
