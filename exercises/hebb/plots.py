@@ -1,7 +1,7 @@
-"""Figures of Hebbian learning. All learning is done by the functions in `code`."""
+"""Experiments on Hebb's rules, and their figures. The functions in `code` do all the learning."""
 
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterator
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -24,17 +24,38 @@ S_CURVE = Code("lambda s: (1 + np.tanh(s)) / 2")
 IDENTITY = Code("lambda s: s")
 
 PATTERNS = np.array([[1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [1.0, 1.0, 1.0]])
+GROWTH_START, GROWTH_RATE, GROWTH_EPOCHS = np.array([[-0.1], [0.05], [-0.2]]), 0.05, 30
+
+# Two hundred patterns, spread widely along (0.8, 0.6) and narrowly across it.
+CLOUD = np.random.default_rng(3).normal(size=(200, 2)) @ [[0.72, 0.54], [-0.18, 0.24]]
+CLOUD -= CLOUD.mean(axis=0)
+CLOUD_START, CLOUD_RATE = np.array([[-0.15], [0.4]]), 0.04
+
+
+def growth(code: Any, rate: float, activation: Code) -> Iterator[tuple[Array, list[float]]]:
+    """Without end: the weights and each pattern's output, at the start and after each epoch."""
+    layers = [GROWTH_START]
+    while True:
+        outputs = [last_of(code.forward(layers, x, activation), 1)[0] for x in PATTERNS]
+        yield last_of(layers, 3), outputs
+        for x in PATTERNS:
+            layers = code.present(layers, x, rate, activation)
+
+
+def follow(code: Any, rule: Callable[..., Array], patterns: Array, rate: float) -> Iterator[Array]:
+    """A linear neuron's weights, at the start and after each pattern."""
+    weights = CLOUD_START
+    yield weights.ravel()
+    for x in patterns:
+        weights = rule(weights, x, code.layer_output(weights, x, IDENTITY), rate)
+        yield drawable(weights, 2)
+        if np.shape(weights) != (2, 1):
+            break
 
 
 def draw_growth(figure: Figure, code: Any, _: Translate) -> None:
-    layers = [np.array([[-0.1], [0.05], [-0.2]])]
-    weights, outputs = [], []
-    for epoch in range(31):
-        if epoch > 0:
-            for x in PATTERNS:
-                layers = code.present(layers, x, 0.05, S_CURVE)
-        weights.append(last_of(layers, 3))
-        outputs.append([last_of(code.forward(layers, x, S_CURVE), 1)[0] for x in PATTERNS])
+    run = islice(growth(code, GROWTH_RATE, S_CURVE), GROWTH_EPOCHS + 1)
+    weights, outputs = zip(*run, strict=True)
 
     narrow = set_height(figure, 3.9, 5.8)
     figure.suptitle(_("The signal Hebb rule on a neuron with outputs from 0 to 1"), wrap=True)
@@ -48,31 +69,17 @@ def draw_growth(figure: Figure, code: Any, _: Translate) -> None:
 
 
 def draw_oja(figure: Figure, code: Any, _: Translate) -> None:
-    direction, across = np.array([0.8, 0.6]), np.array([-0.6, 0.8])
-    patterns = np.random.default_rng(3).normal(size=(200, 2)) @ [0.9 * direction, 0.3 * across]
-    patterns -= patterns.mean(axis=0)
-
-    def follow(rule: Callable[[Array, Array, Array, float], Array]) -> Array:
-        weights = np.array([[-0.15], [0.4]])
-        path = [weights.ravel()]
-        for x in patterns:
-            weights = rule(weights, x, code.layer_output(weights, x, IDENTITY), 0.04)
-            path.append(drawable(weights, 2))
-            if np.shape(weights) != (2, 1):
-                break
-        return np.array(path)
-
     narrow = set_height(figure, 4.6, 7.2)
     figure.suptitle(_("A linear neuron: the signal Hebb rule and Oja's rule"), wrap=True)
     plane, lengths = figure.subplots(*(2, 1) if narrow else (1, 2))
-    plane.scatter(*patterns.T, s=8, color=GREY, label=_("Patterns"))
+    plane.scatter(*CLOUD.T, s=8, color=GREY, label=_("Patterns"))
     plane.add_patch(Circle((0, 0), 1, fill=False, color=INK, linestyle=":"))
     lengths.axhline(1, color=INK, linestyle=":", label=_("Length 1"))
     for rule, name, colour, marker in (
         (code.signal_hebb_update, _("Signal Hebb rule"), RED, "s"),
         (code.oja_update, _("Oja's rule"), BLUE, "o"),
     ):
-        path = follow(rule)
+        path = np.array(list(follow(code, rule, CLOUD, CLOUD_RATE)))
         plane.plot(*path.T, color=colour, marker=marker, markevery=20, markersize=5, label=name)
         lengths.plot(np.hypot(*path.T), color=colour, marker=marker, markevery=20, markersize=5)
     plane.annotate(

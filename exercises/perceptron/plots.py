@@ -1,5 +1,6 @@
-"""Figures of the perceptron. All learning is done by the functions in `code`."""
+"""Experiments on the perceptron, and their figures. The functions in `code` do all the learning."""
 
+from collections.abc import Iterator
 from textwrap import fill
 from typing import Any
 
@@ -29,6 +30,11 @@ XOR = np.array([0, 1, 1, 0])
 
 FIRING = [(0.25, 0.9), (0.5, 0.7), (0.75, 0.95), (0.7, 0.45), (0.95, 0.65), (0.95, 0.25)]
 SILENT = [(0.05, 0.65), (0.1, 0.3), (0.35, 0.45), (0.25, 0.05), (0.5, 0.2), (0.75, 0.05)]
+GROUPS = np.array([point for pair in zip(FIRING, SILENT, strict=True) for point in pair])
+GROUP_TARGETS = np.array([1, 0] * len(FIRING))
+
+GROUPS_START, GROUPS_RATE = np.array([-0.25, 0.25, 0.625]), 0.125
+RATES_START, RATES_EPOCHS = np.array([1 / 64, 2 / 64]), 8
 
 LETTERS = {
     "T": "##### ..#.. ..#.. ..#.. ..#..",
@@ -40,23 +46,32 @@ LETTERS = {
 LETTER_SHAPE = (5, 5)
 
 
+def epochs(
+    code: Any, weights: Array, inputs: Array, targets: Targets, rate: float, cap: int
+) -> Iterator[tuple[Array, Array, int]]:
+    """Without end: the weights before each epoch and after it, and its corrections."""
+    while True:
+        after, corrections = code.run_epoch(weights, inputs, targets, THRESHOLD, rate, cap)
+        yield weights, after, corrections
+        weights = after
+
+
+def trained_at(code: Any, rate: float, inputs: Array, targets: Targets) -> Any:
+    return code.train(RATES_START, inputs, targets, THRESHOLD, rate, MAX_CORRECTIONS, RATES_EPOCHS)
+
+
 def draw_boundary(figure: Figure, code: Any, _: Translate) -> None:
-    points = np.array([point for pair in zip(FIRING, SILENT, strict=True) for point in pair])
-    targets = np.array([1, 0] * len(FIRING))
-    inputs = code.add_bias(points)
-    weights = np.array([-0.25, 0.25, 0.625])
+    inputs = code.add_bias(GROUPS)
+    run = epochs(code, GROUPS_START, inputs, GROUP_TARGETS, GROUPS_RATE, MAX_CORRECTIONS)
 
     narrow = set_height(figure, 7.5, 7.6)
     figure.suptitle(_("The decision boundary, epoch by epoch"), wrap=True)
     panels = figure.subplots(*(3, 2) if narrow else (2, 3), sharex=True, sharey=True).ravel()
-    draw_plane(panels[0], points, targets, weights)
+    draw_plane(panels[0], GROUPS, GROUP_TARGETS, GROUPS_START)
     panels[0].set_title(_("Before training"), fontsize=10)
     for epoch, axes in enumerate(panels[1:], start=1):
-        previous = weights
-        weights, corrections = code.run_epoch(
-            weights, inputs, targets, THRESHOLD, 0.125, MAX_CORRECTIONS
-        )
-        draw_plane(axes, points, targets, weights, previous)
+        previous, weights, corrections = next(run)
+        draw_plane(axes, GROUPS, GROUP_TARGETS, weights, previous)
         title = _("Epoch {epoch}\nCorrections: {count}").format(epoch=epoch, count=corrections)
         axes.set_title(title, fontsize=10)
     for axes in panels:
@@ -65,23 +80,18 @@ def draw_boundary(figure: Figure, code: Any, _: Translate) -> None:
 
 
 def draw_rates(figure: Figure, code: Any, _: Translate) -> None:
-    start = np.array([1 / 64, 2 / 64])
-    max_epochs = 8
-
     narrow = set_height(figure, 3.6, 5.2)
     figure.suptitle(_("Learning AND at four rates, with no bias"), wrap=True)
     figure.supxlabel(_("Epoch"), fontsize=10)
     panels = figure.subplots(*(2, 2) if narrow else (1, 4), sharey=True).ravel()
     highest = 1
     for axes, divisor in zip(panels, (1024, 128, 8, 1), strict=True):
-        history = code.train(
-            start, CORNERS, AND, THRESHOLD, 1 / divisor, MAX_CORRECTIONS, max_epochs
-        )[1]
+        history = trained_at(code, 1 / divisor, CORNERS, AND)[1]
         highest = max([highest, *history])
         rate = f"1/{divisor}" if divisor > 1 else "1"
         result = verdict(history, _).replace(", ", ",\n" if narrow else ", ")
         axes.set_title(f"γ = {rate}\n{result}", fontsize=10)
-        draw_history(axes, history, max_epochs)
+        draw_history(axes, history, RATES_EPOCHS)
     # Linear up to 1 and logarithmic above, so that 0 and hundreds share an axis.
     panels[0].set_yscale("symlog", linthresh=1, linscale=0.5)
     panels[0].set_yticks([0, 1, 10, 100], labels=["0", "1", "10", "100"])

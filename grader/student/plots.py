@@ -14,12 +14,9 @@ from grader.core.i18n import _
 from grader.core.judge.grade import grade
 from grader.core.judge.runner import Runner
 from grader.core.judge.survey import best_survey
-from grader.core.report.record import Report
 from grader.core.submission.source import Submission
 from grader.plotting import Plot
-from grader.student import figures
-
-_OWN_FAULT = ("failed", "not_attempted")
+from grader.student import experiments, figures
 
 
 class Picture(NamedTuple):
@@ -41,7 +38,7 @@ def pictures(
     if outline := executor.outline(runner.program.source):
         runner = best_survey(runner, outline, bank).runner
     for plot in wanted:
-        yield _picture(plot, bank.folder, runner, _to_fix(plot, report))
+        yield _picture(plot, bank.folder, runner, experiments.to_fix(plot.needs, report))
 
 
 def _wanted(assignment_folder: AssignmentFolder, only: str | None) -> list[Plot]:
@@ -54,12 +51,6 @@ def _wanted(assignment_folder: AssignmentFolder, only: str | None) -> list[Plot]
         text = _("There is no plot {name}. The plots are: {names}.")
         raise InputError(text.format(name=only, names=", ".join(plots)))
     return [plots[only]] if only else list(plots.values())
-
-
-def _to_fix(plot: Plot, report: Report) -> list[str]:
-    """The steps that the plot depends on and that do not pass, in the order of the work."""
-    needed = {*plot.needs}.union(*(s.blocked_by for s in report.steps if s.name in plot.needs))
-    return [s.name for s in report.steps if s.name in needed and s.status in _OWN_FAULT]
 
 
 def _picture(
