@@ -77,6 +77,9 @@ function showOutput(lines, { busy }) {
 async function open(chosen) {
   if (!chosen.length) return;
   byId("not-opened").hidden = true;
+  python.withdraw(CHECK);
+  clearTimeout(timer);
+  setText(byId("score"), ""); // which must not pass for the new file's
   if (isStarted) setStatus("checking");
   try {
     await files.open(chosen, python);
@@ -123,7 +126,10 @@ for (const type of ["dragover", "drop"]) {
 }
 
 python.ready.then(
-  () => (isStarted = true),
+  () => {
+    isStarted = true;
+    setStatus("checking");
+  },
   () => {}, // the first check says so
 );
 startDividers();
