@@ -2,11 +2,10 @@
 
 A page that was opened from disk cannot make one worker wait for another, and the judge waits for
 every reply. So a call that runs too long is stopped by a signal. If it takes no signals, the page
-ends the worker, and asks a new one the same question, naming the call that was lost.
+ends the worker, and asks a new one the same question, naming the line that was fatal.
 """
 
 import gc
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,6 +38,12 @@ from grader.student.page.isolation import Isolation
 
 _Result = TypeVar("_Result")
 _MAX_SKIPPED_STATEMENTS = 5
+# What a 64-bit Python would report as a MemoryError.
+_PAST_32_BITS = (
+    "OverflowError: cannot fit 'int' into an index-sized integer",
+    "ValueError: array is too big",
+    "ValueError: Maximum allowed",
+)
 _encode = msgspec.msgpack.Encoder().encode
 _decode_reply = msgspec.msgpack.Decoder(Reply).decode
 
@@ -51,8 +56,8 @@ class PageExecutor:
     confinement = Confinement(("browser",), files=True, network=True, processes=True)
 
     def __init__(self, host: Host, scratch: Path) -> None:
-        self._host, self._clock = host, Clock(host)
-        self._interpreter = Interpreter(self._receive, self._clock.allow)
+        self._host, self.clock = host, Clock(host)
+        self._interpreter = Interpreter(self._receive, self.clock.allow)
         self._isolation = Isolation(scratch)
         self._answers: list[Any] = []
         self._room = 0
@@ -61,11 +66,11 @@ class PageExecutor:
 
     def begin(self, lost: dict[str, FailureKind] | None) -> None:
         """Start on a question of the page's. `lost` is as for a Clock."""
-        self._clock.lost, self._skip = lost, {}
+        self.clock.lost, self._skip = lost, {}
         self._isolation.clean_up()
 
     def outline(self, source: Source) -> Outline | None:
-        answers, stop = self._ask(source, [Open(source, describe=True)])
+        answers, stop = self._ask([Open(source, describe=True)], edited=False)
         return None if stop else answers[0]  # type: ignore[no-any-return]
 
     def run(self, program: Program, *batches: Calls) -> list[Reply]:
@@ -85,22 +90,21 @@ class PageExecutor:
             results[-1].append(reply)
         return results
 
-    def guarded(self, name: object, seconds: float, function: Callable[[], _Result]) -> _Result:
-        """Call `function` as if it were the student's code, which it may run. Raises Stopped.
-
-        `name` is plain data that tells this call from the others of the same question.
-        """
+    def guarded(
+        self, seconds: float, function: Callable[[], _Result], *, edited: bool = False
+    ) -> _Result:
+        """Call `function` as if it were the student's code, which it may run. Raises Stopped."""
 
         def timed() -> _Result:
             try:
-                self._clock.allow(seconds)
+                self.clock.allow(seconds)
                 return function()
             finally:
-                self._clock.rest()
+                self.clock.rest()
 
         if self._host.superseded():
             raise Superseded
-        self._clock.begin(lambda: hashlib.sha256(_encode(name)).hexdigest()[:16])
+        self.clock.begin(edited=edited)
         return self._isolation.run(timed)
 
     def _after_loading(
@@ -112,11 +116,11 @@ class PageExecutor:
             self._tenant = tenant
             self._isolation.empty_scratch()
         skip = self._skip.setdefault(source.modules, {})
-        if source.edits or program.tentative:  # which may hang where the code as written does not
+        if edited := bool(source.edits or program.tentative):  # it may hang where the rest does not
             skip = dict(skip)
         while True:
             loading = [Open(source, describe=False), Load(program.loading, list(skip.items()))]
-            answers, stop = self._ask(program, [*loading, *requests])
+            answers, stop = self._ask([*loading, *requests], edited=edited)
             if not answers:
                 return [], Reply(None, Failure("uncompilable"))
             # While it loads, the interpreter names each statement, and then sends an empty reply.
@@ -129,19 +133,19 @@ class PageExecutor:
                 return [], stop
             skip[statement] = stop.failure  # type: ignore[assignment]
 
-    def _ask(self, subject: object, requests: list[Request]) -> tuple[list[Any], Reply | None]:
+    def _ask(self, requests: list[Request], *, edited: bool) -> tuple[list[Any], Reply | None]:
         """All that the interpreter sends, and then why it was stopped, if it was."""
 
         def answer_all() -> None:
             for request in requests:
                 self._interpreter.answer(request)
-                self._clock.allow(limits.COMPILE_SECONDS)
+                self.clock.allow(limits.COMPILE_SECONDS)
                 if getattr(self._answers[-1], "fatal", False):
                     break
 
         self._answers, self._room = [], limits.STEP_REPLIES_SIZE
         try:
-            self.guarded((subject, requests), limits.COMPILE_SECONDS, answer_all)
+            self.guarded(limits.COMPILE_SECONDS, answer_all, edited=edited)
             return self._answers, None
         except Superseded:
             raise
@@ -156,7 +160,7 @@ class PageExecutor:
         return self._answers, Reply(None, failure)
 
     def _receive(self, answer: Any) -> None:
-        self._clock.raise_if_stopped()
+        self.clock.raise_if_stopped()
         if isinstance(answer, Reply):
             try:
                 encoded = _encode(answer)
@@ -166,8 +170,11 @@ class PageExecutor:
             self._room -= len(encoded)
             if len(encoded) > limits.REPLY_SIZE or self._room <= 0:
                 raise Stopped("too-big")
-            if answer.failure and answer.failure.kind in ENDS_THE_WORKER:
-                raise Stopped(answer.failure.kind, answer.failure.place)
+            if failure := answer.failure:
+                if failure.detail.startswith(_PAST_32_BITS):
+                    raise Stopped("memory", failure.place)
+                if failure.kind in ENDS_THE_WORKER:
+                    raise Stopped(failure.kind, failure.place)
         self._answers.append(answer)
 
     def _free_memory(self) -> None:

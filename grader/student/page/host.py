@@ -9,8 +9,8 @@ class Host(Protocol):
     def alive(self, seconds: float) -> None:
         """The page ends the worker if it now hears nothing for `seconds`."""
 
-    def starting(self, call: str, seconds: float) -> None:
-        """The same, and should the worker be lost, it was to this call."""
+    def reached(self, line: str) -> None:
+        """Should the worker be lost now, it was to this line."""
 
     def superseded(self) -> bool:
         """Take in the page's messages, and say whether it still wants the answer."""

@@ -31,7 +31,7 @@ def run(lab: Lab, call: str) -> list[dict[str, Any]]:
     """Lines to show: what was printed, and then the call's value or what went wrong."""
     session = _Session(lab)
     try:
-        lab.executor.guarded(call, _SECONDS, lambda: session.run(call.strip()))
+        lab.executor.guarded(_SECONDS, lambda: session.run(call.strip()))
     except Stopped as stop:
         session.failure = Failure(stop.kind, place=stop.place)
     printed = printable(session.output.text.replace("\r\n", "\n").removesuffix("\n"))
@@ -41,11 +41,11 @@ def run(lab: Lab, call: str) -> list[dict[str, Any]]:
     if session.value is not None:
         lines.append({"role": "result", "text": printable(session.value)})
     if session.failure:
-        lines += _failure_lines(session.failure, lab)
+        lines += failure_lines(session.failure, lab)
     return lines or [{"role": "note", "text": _("Nothing was printed.")}]
 
 
-def _failure_lines(failure: Failure, lab: Lab) -> list[dict[str, Any]]:
+def failure_lines(failure: Failure, lab: Lab) -> list[dict[str, Any]]:
     text = _(NOTES[failure.kind]).format(detail=failure.detail)
     lines: list[dict[str, Any]] = [{"role": "diagnosis", "text": printable(text)}]
     if place := lab.submission.locate(failure.place):

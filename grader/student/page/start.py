@@ -17,7 +17,7 @@ class _Worker:
     """The Host, made of the worker's functions."""
 
     def __init__(self, functions: Any) -> None:
-        self.alive, self.starting = functions.alive, functions.starting
+        self.alive, self.reached = functions.alive, functions.reached
         self._pause = functions.pause if functions.can_pause else None
         self._paused_at = 0.0
 

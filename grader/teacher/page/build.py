@@ -91,6 +91,7 @@ def _page(bank: Bank) -> str:
                 "folder": _ASSIGNMENT_FOLDER,
                 "language": i18n.language(),
                 "memory": limits.MEMORY,
+                "fileSize": limits.FILE_SIZE,
             },
             "panels": {panel.name: msgspec.to_builtins(panel.data) for panel in others},
         },

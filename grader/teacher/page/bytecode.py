@@ -26,7 +26,9 @@ def compiled(zips: Mapping[str, bytes], parts: Mapping[str, bytes], title: str) 
         alone = ["--no-config", "--no-remote", "--no-npm", "--allow-read=.", "--allow-write=."]
         command = [find_deno_bin(), "run", "--no-prompt", *alone, _SCRIPT.name, *zips]
         settings = {"DENO_DIR": str(folder / "deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
-        result = fetch.run_showing(f"Compiling {title}, once", command, folder, os.environ | settings)
+        result = fetch.run_showing(
+            f"Compiling {title}, once", command, folder, os.environ | settings
+        )
         if result.returncode:
             raise GraderError(result.stderr.decode(errors="replace")[-2000:])
         for name in ("parts", "deno"):

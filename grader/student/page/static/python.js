@@ -5,7 +5,7 @@ import { byId, data } from "page/dom.js";
 const WATCH_MS = 100;
 const FIRST_WORD_SECONDS = 20; // for whatever Python does before its first sign of life
 const STALE_SECONDS = 0.7; // for an unwanted question to stop, before the spare worker takes over
-const MAX_LOST_WORKERS = 60; // to one question
+const MAX_LOST_WORKERS = 8; // to one question
 
 // `ask` rejects with this when the student's input is at fault, and its message says how.
 export class Problem extends Error {}
@@ -22,10 +22,10 @@ class Runtime {
       const receive = (message) => {
         if (this.isReady) this.onmessage(message);
         else if (message.ready) resolve((this.isReady = true));
-        else if (message.crash) reject(new Error(message.crash));
+        else if (message.loss) reject(new Error(message.cause));
       };
       this.worker.onmessage = (event) => receive(event.data);
-      this.worker.onerror = (event) => receive({ crash: event.message ?? "Worker" });
+      this.worker.onerror = (event) => receive({ loss: "crash", cause: event.message });
     });
     this.ready.catch(() => {}); // a spare's failure matters only once it is needed
     this.worker.postMessage({ parts, settings: data.python });
@@ -107,8 +107,8 @@ export class Python {
     if (this.#runtime?.isReady) this.#spare ??= new Runtime(await this.#parts);
   }
 
-  // Python names the calls that it starts only when `lost` is there, so it takes the loss of two
-  // workers to learn of the first call that is to blame, and of one for each call after that.
+  // Naming each line that it reaches makes Python slow, so it does that only once `lost` is there.
+  // The first fatal line therefore costs two workers, and any other costs one.
   async #answer(question) {
     await this.ready;
     const asked = { function: question.name, arguments: question.args, work: this.work() };
@@ -116,13 +116,13 @@ export class Python {
       await this.#runtime.ready;
       if (question.isStale) return {};
       const text = JSON.stringify({ ...asked, lost: question.lost }, wellFormed);
-      const { answer, loss, call } = await this.#attempt(question, text);
+      const { answer, loss, line } = await this.#attempt(question, text);
       if (answer) return JSON.parse(answer);
       this.#runtime.worker.terminate();
       const parts = await this.#parts;
       [this.#runtime, this.#spare] = [this.#spare ?? new Runtime(parts), new Runtime(parts)];
-      if (question.lost && !call && !question.isStale) break;
-      question.lost = { ...question.lost, ...(call && { [call]: loss }) };
+      if (question.lost && !line && !question.isStale) break;
+      question.lost = { ...question.lost, ...(line && { [line]: loss }) };
       if (!question.isStale) this.onRestart(question.name);
     }
     throw new Problem(data.text.lost);
@@ -132,20 +132,20 @@ export class Python {
   #attempt(question, text) {
     let watch;
     return new Promise((resolve) => {
-      let call;
+      let line;
       let secondsLeft = FIRST_WORD_SECONDS;
       let staleSecondsLeft = STALE_SECONDS;
       this.#runtime.onmessage = (message) => {
-        call = message.call ?? call;
+        line = message.line ?? line;
         secondsLeft = message.seconds ?? secondsLeft;
         if (message.answer) resolve(message);
-        if (message.crash) resolve({ loss: "crash", call });
+        if (message.loss) resolve({ loss: message.loss, line });
       };
       watch = setInterval(() => {
         secondsLeft -= WATCH_MS / 1000;
         if (question.isStale) staleSecondsLeft -= WATCH_MS / 1000;
         if (secondsLeft < 0 || (staleSecondsLeft < 0 && this.#spare?.isReady)) {
-          resolve({ loss: "timeout", call });
+          resolve({ loss: "timeout", line });
         }
       }, WATCH_MS);
       this.#runtime.worker.postMessage({ question: text });

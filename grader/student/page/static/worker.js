@@ -2,6 +2,7 @@
 
 const TICK = 27;
 const TICK_MS = 25;
+const [FILE_TOO_LARGE, ITERNEXT_SLOT] = [22, 63]; // as Emscripten and CPython number them
 // Where a browser can suspend WebAssembly, Python can stop for the page's messages.
 const CAN_PAUSE = "Suspending" in WebAssembly;
 
@@ -18,20 +19,29 @@ onmessage = async ({ data }) => {
       postMessage({ answer: text });
     }
   } catch (error) {
-    postMessage({ crash: String(error) });
+    crash(error);
   }
 };
 
+// Firefox calls a full stack an InternalError.
+function crash(error) {
+  const loss = ["RangeError", "InternalError"].includes(error?.name) ? "recursion" : "crash";
+  postMessage({ loss, cause: String(error) });
+}
+
 async function start({ parts, settings }) {
   const pyodide = await boot(parts);
+  pyodide._api.on_fatal = crash;
+  pyodide.unregisterJsModule("js");
   const host = {
     alive: (seconds) => postMessage({ seconds }),
-    starting: (call, seconds) => postMessage({ call, seconds }),
+    reached: (line) => postMessage({ line }),
     pause: () => new Promise(afterOtherMessages),
     can_pause: CAN_PAUSE,
   };
   answer = pyodide.pyimport("grader.student.page.start").start(host, settings.folder, settings.language);
   capMemory(pyodide._module.HEAP8.length + settings.memory);
+  capFiles(pyodide.FS, settings.fileSize);
   sendTicks(pyodide);
   tickInsideBuiltIns(pyodide);
   postMessage({ ready: true });
@@ -56,6 +66,15 @@ function capMemory(bytes) {
   };
 }
 
+// Files are kept in the browser's memory too.
+function capFiles(FS, bytes) {
+  const write = FS.write;
+  FS.write = (stream, buffer, offset, length, position, ...rest) => {
+    if ((position ?? stream.position) + length > bytes && FS.isFile(stream.node.mode)) throw new FS.ErrnoError(FILE_TOO_LARGE);
+    return write(stream, buffer, offset, length, position, ...rest);
+  };
+}
+
 // Python looks for a signal's number in item 0 of this buffer, which another thread is meant to
 // write. A page from disk can share no memory, so the item is worked out from the time instead.
 function sendTicks(pyodide) {
@@ -75,7 +94,7 @@ function sendTicks(pyodide) {
 function tickInsideBuiltIns(pyodide) {
   const python = pyodide._module;
   for (const type of pyodide.pyimport("grader.student.page.start").endless_iterators()) {
-    const original = python._PyType_GetSlot(type, /* Py_tp_iternext */ 63);
+    const original = python._PyType_GetSlot(type, ITERNEXT_SLOT);
     const next = python.wasmTable.get(original);
     let items = 0;
     const looking = (iterator) => (++items % 64 === 0 && python._PyErr_CheckSignals() ? 0 : next(iterator));
