@@ -12,11 +12,12 @@ from grader.assignment import Step
 from grader.assignment.results import fits
 from grader.assignment.values import Plain, leaves, literal, unpack
 from grader.core.assignments import AssignmentFolder
-from grader.core.errors import InputError
+from grader.core.errors import GraderError, InputError
 from grader.core.execution import limits
 from grader.core.execution.messages import Calls, Failure, Load, Open, Program, Reply
 from grader.core.execution.runtime.interpreter import Interpreter
 from grader.core.i18n import _
+from grader.core.judge.grade import grade
 from grader.core.judge.runner import Runner
 from grader.core.judge.survey import best_survey
 from grader.core.report.record import Report
@@ -41,10 +42,12 @@ class _NoAnswer(BaseException):
 def play(lab: Lab, name: str, settings: dict[str, Any], report: Any) -> dict[str, Any]:
     """The frames, and lines that say why they stop short or may mislead.
 
-    `report` is that of the newest check.
+    `report` is that of the newest check, if there has been one.
     """
     experiment = _declared(lab.executor, lab.bank.folder)[name]
-    checked = msgspec.convert(report, Report)
+    checked = (
+        msgspec.convert(report, Report) if report else grade(lab.submission, lab.bank, lab.executor)
+    )
     to_fix = experiments.to_fix(experiment.needs, checked)
     runner = Runner.of(lab.submission, lab.bank.assignment, lab.executor)
     run = _Run(lab, experiment, settings, runner.program)
@@ -122,8 +125,7 @@ def _lines(run: _Run, to_fix: list[str], unwritten: list[str], lab: Lab) -> Iter
         yield _line("diagnosis", _("Not drawn. First get these steps to pass: {steps}"), to_fix)
         return
     elif run.error:
-        text = _("This is a fault of the page, not of your code. Save the file, and tell your teacher.")  # fmt: skip
-        yield {"role": "diagnosis", "text": printable(f"{text}\n{run.error}")}
+        raise GraderError(run.error)
     if to_fix:
         yield _line("note", _("It may look wrong until these steps pass: {steps}"), to_fix)
 

@@ -48,7 +48,6 @@ def _playground(folder: AssignmentFolder) -> Panel | None:
     text = {
         "experiments": _("Experiments"),
         "needs": _("It runs your:"),
-        "waiting": _("Python is starting..."),
         "empty": _("Press on the plane to place a point."),
         "first": _("To the start"),
         "back": _("Back"),
@@ -67,8 +66,7 @@ def _playground(folder: AssignmentFolder) -> Panel | None:
         "full": _("There is room for only {count} points."),
         "pointer": _("Press on the plane to add a point, and drag one to move it."),
         "keys": _("The arrow keys move this point, Enter changes it, and Delete removes it."),
-        "fault": _("This is a fault of the page, not of your code. Save the file, and tell your teacher."),
-    }  # fmt: skip
+    }
     data = {"experiments": [_experiment(one, folder) for one in declared.values()], "text": text}
     return Panel("playground", _("Playground"), data, {path.name: path.read_bytes()})
 
@@ -133,11 +131,9 @@ def _by_hand(folder: AssignmentFolder) -> Panel | None:
         "sign": _("Change the sign"),
         "solution": _("Worked solution"),
         "first": _("Fill in a box first. The worked solution opens after an attempt."),
-        "checking": _("Checking..."),
         "solved": _("solved"),
         "note": _("This is practice. It is not handed in, and a test has other numbers."),
-        "fault": _("This is a fault of the page, not of your code. Save the file, and tell your teacher."),
-    }  # fmt: skip
+    }
     for_marking = {
         key: msgspec.structs.replace(variant, answer=None, wrong=[])
         for variants in questions

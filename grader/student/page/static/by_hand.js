@@ -1,7 +1,7 @@
 // Practice by hand: a question's table to fill in, and what by_hand.py says of it.
 
 import { chips } from "page/chips.js";
-import { element, setText } from "page/dom.js";
+import { data, element, setText } from "page/dom.js";
 import { read, write } from "page/storage.js";
 
 const MARK = "grader.student.page.by_hand:mark";
@@ -156,9 +156,9 @@ class Sheet {
     const say = (className, text) => this.#result.replaceChildren(element("p", { className }, text));
     if (!entries.some((entry) => entry.trim())) return say("note", this.text.first);
     keep(this.key, { entries, isChecked: true });
-    say("note", this.text.checking);
+    say("note", data.text.checking);
     this.#result.ariaBusy = true;
-    const answer = await this.lab.ask(MARK, { key: this.key, entries }).catch((error) => say("diagnosis", `${this.text.fault}\n${error.message}`));
+    const answer = await this.lab.ask(MARK, { key: this.key, entries }).catch((error) => say("diagnosis", `${data.text.fault}\n${error.message}`));
     if (answer === null) return;
     this.#result.ariaBusy = false;
     if (!answer) return;

@@ -3,7 +3,7 @@
 import { Board } from "page/board.js";
 import { Area, drawChart, fitted, legend, written } from "page/chart.js";
 import { chips } from "page/chips.js";
-import { element, setText } from "page/dom.js";
+import { data, element, setText } from "page/dom.js";
 import { drawLines } from "page/feedback.js";
 import { Player } from "page/player.js";
 import { Problem } from "page/python.js";
@@ -79,6 +79,7 @@ class View {
     this.player = new Player(text, () => this.draw());
     const stored = read(`playground/${experiment.name}`);
     const controls = Object.entries(experiment.controls).map(([name, control]) => this.#control(name, control, stored?.[name]));
+    if (!lab.check) this.#lines.append(element("p", { className: "note" }, data.text.starting));
     this.resetting = element("button", { className: "link reset", onclick: onReset }, text.reset);
     this.#stage.append(...(this.#board ? [this.#board.plane, this.#legend] : []), this.#charts);
     this.root = element(
@@ -137,12 +138,11 @@ class View {
 
   async #answer() {
     const say = (role, text) => ({ lines: [{ role, text }] });
-    if (!this.lab.check) return say("note", this.text.waiting);
     if (this.#board?.points.length === 0) return say("prose", this.text.empty);
     try {
-      return await this.lab.ask(PLAY, { name: this.experiment.name, settings: this.settings, report: this.lab.check.report });
+      return await this.lab.ask(PLAY, { name: this.experiment.name, settings: this.settings, report: this.lab.check?.report ?? null });
     } catch (error) {
-      return say("diagnosis", error instanceof Problem ? error.message : `${this.text.fault}\n${error.message}`);
+      return say("diagnosis", error instanceof Problem ? error.message : `${data.text.fault}\n${error.message}`);
     }
   }
 
