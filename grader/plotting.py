@@ -180,6 +180,7 @@ class Experiment:
     title: str
     text: str
     controls: Mapping[str, Control] = field(default_factory=dict)
+    opens_at_end: bool = False  # with the last frame shown, as suits curves that grow
 
     def __post_init__(self) -> None:
         if sum(isinstance(control, Points) for control in self.controls.values()) > 1:

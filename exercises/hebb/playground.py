@@ -69,13 +69,13 @@ def s_curve(code: Any, _: Translate, s: float) -> Iterator[Frame]:
 
 
 def dog_drawing(_: Translate, weights: Array, x: Array, drools: bool) -> Chart:
-    """A filled circle is a neuron that fires, and a thicker line is a larger weight."""
+    """An orange circle is a neuron that fires, and a thicker line is a larger weight."""
     marks: list[Mark] = []
     for y, name, weight, active in zip((1, -1), (_("Food"), _("Bell")), weights, x, strict=True):
         width = 1 + 4 * min(abs(weight), 4)
         marks += [
             Line([(0, y), (4, 0)], width=width, colour="red" if weight < 0 else "blue"),
-            Text(2, y / 2 + (0.15 if y > 0 else -0.75), f"{weight:.4g}".replace("-", "−")),
+            Text(2, y / 2 + (0.15 if y > 0 else -0.5), f"{weight:.4g}".replace("-", "−")),
             Dots([(0, y)], size=28, colour="orange" if active else "grey"),
             Text(0, y + 0.4, name),
         ]
@@ -191,6 +191,7 @@ EXPERIMENTS = [
         N_("Growth"),
         N_("One neuron learns three patterns. Watch its weights grow as its outputs saturate."),
         {"rate": GROWTH_RATES, "activation": ACTIVATIONS},
+        opens_at_end=True,
     ),
     Experiment(
         "stable",
@@ -203,6 +204,7 @@ EXPERIMENTS = [
             "tolerance": Slider(N_("Tolerance"), [0.001, 0.002, 0.005, 0.01, 0.02, 0.05], 0.01),
             "activation": ACTIVATIONS,
         },
+        opens_at_end=True,
     ),
     Experiment(
         "oja",
@@ -221,5 +223,6 @@ EXPERIMENTS = [
             ),
             "rate": Slider(RATE, [0.01, 0.02, 0.04, 0.08], CLOUD_RATE),
         },
+        opens_at_end=True,
     ),
 ]

@@ -50,7 +50,8 @@ EDGES = (-0.25, 1.25)
 CELL = 0.05
 MAX_EPOCHS, CAP = 20, 50  # few enough to step through
 
-WORKED_START = np.array([0.0, 0.75])  # of the lesson's worked example
+# The lesson's worked example, and room for all its boundaries.
+WORKED_START, WORKED_EDGES = np.array([0.0, 0.75]), (-0.3, 2.2)
 RATE = N_("Rate γ")
 RATES = [1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1]
 WEIGHTS = [eighths / 8 for eighths in range(-12, 13)]
@@ -72,8 +73,8 @@ FOUR_CASES = {
 }
 
 
-def cards_from(presets: dict[str, Array]) -> Points:
-    return Points(Axis("x₁", *EDGES), Axis("x₂", *EDGES), [N_("Target 0"), N_("Target 1")], presets)
+def cards_from(presets: dict[str, Array], edges: tuple[float, float] = EDGES) -> Points:
+    return Points(Axis("x₁", *edges), Axis("x₂", *edges), [N_("Target 0"), N_("Target 1")], presets)
 
 
 def split(cards: Array) -> tuple[Array, Targets]:
@@ -244,7 +245,7 @@ EXPERIMENTS = [
         without_bias,
         N_("Training"),
         N_("Step through the corrections. AND at γ = 0.25 is the lesson's worked example."),
-        {"cards": cards_from(TRUTH_TABLES | TWO_GROUPS), "rate": Slider(RATE, RATES, 0.25)},
+        {"cards": cards_from(TRUTH_TABLES, WORKED_EDGES), "rate": Slider(RATE, RATES, 0.25)},
     ),
     Experiment(
         "rates",

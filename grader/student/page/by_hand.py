@@ -29,7 +29,7 @@ def mark(lab: Lab, key: str, entries: list[str]) -> dict[str, Any]:
         "verdicts": [one.verdict for one in marked.blanks],
         "score": score if labels else f"{_('All right.')} {score}",
         "remarks": [
-            {"verdict": verdict, "blanks": ", ".join(blanks), "text": text}
+            {"verdict": verdict, "blanks": blanks, "text": text}
             for (verdict, text), blanks in labels.items()
         ],
         "solution": markup.solution_on_a_site(question),

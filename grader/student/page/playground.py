@@ -28,7 +28,7 @@ from grader.student import experiments
 from grader.student.page.clock import Stopped
 from grader.student.page.executor import PageExecutor
 from grader.student.page.lab import Lab
-from grader.student.page.own_call import _failure_lines
+from grader.student.page.own_call import failure_lines
 
 Line = dict[str, Any]
 _UNWRITTEN = ("stub", "undefined", "unfinished")
@@ -66,7 +66,7 @@ def play(lab: Lab, name: str, settings: dict[str, Any], report: Any) -> dict[str
 @cache
 def _declared(executor: PageExecutor, folder: AssignmentFolder) -> dict[str, Experiment]:
     """Under guard, so that the student's code does not find what this file has imported."""
-    return executor.guarded("load", limits.COMPILE_SECONDS, lambda: experiments.playground(folder))
+    return executor.guarded(limits.COMPILE_SECONDS, lambda: experiments.playground(folder))
 
 
 class _Run:
@@ -82,7 +82,7 @@ class _Run:
         self._replies: list[Any] = []
 
         def run() -> None:
-            self._interpreter = Interpreter(self._replies.append, lab.executor._clock.allow)
+            self._interpreter = Interpreter(self._replies.append, lab.executor.clock.allow)
             self._interpreter.answer(Open(program.source, describe=False))
             self._interpreter.answer(Load(program.loading, []))
             with lab.bank.folder.author_errors():
@@ -90,11 +90,13 @@ class _Run:
                     self.frames.append(frame)
 
         try:
-            lab.executor.guarded((experiment.name, program), limits.COMPILE_SECONDS, run)
+            lab.executor.guarded(limits.COMPILE_SECONDS, run)
         except _NoAnswer:
             self.reply = self._replies.pop()
         except Stopped as stop:
             self.reply = Reply(None, Failure(stop.kind, place=stop.place))
+        except MemoryError:
+            self.reply = Reply(None, Failure("memory"))
         except InputError as error:
             self.error = str(error)
         vars(self).pop("_interpreter", None)
@@ -134,7 +136,7 @@ def _stop_lines(run: _Run, reply: Reply, lab: Lab) -> Iterator[Line]:
     if run.step:
         yield _line("prose", _("The run stopped at a call of {steps}."), [run.step])
     if reply.failure:
-        yield from _failure_lines(reply.failure, lab)
+        yield from failure_lines(reply.failure, lab)
     else:
         yield {"role": "diagnosis", "text": _(NOTES[_misfit(reply.value)])}
     if run.step:

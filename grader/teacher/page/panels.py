@@ -91,7 +91,8 @@ def _experiment(experiment: Experiment, folder: AssignmentFolder) -> dict[str, A
         "title": _(experiment.title),
         "text": _(experiment.text),
         "needs": experiment.needs,
-        "controls": controls,
+        "controls": list(controls.items()),  # the page's JSON sorts a dictionary
+        "opensAtEnd": experiment.opens_at_end,
     }
 
 

@@ -11,9 +11,10 @@ const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 export class Board {
   #chart = element("div", { onclick: (event) => this.#press(event) });
   #buttons = element("div");
-  #advice = element("p", { className: "advice", role: "status" });
+  advice = element("p", { className: "advice", role: "status" });
   #tool; // the index of a kind, or one more for the eraser
   #area;
+  #room;
 
   // `control` is a Points of grader/plotting.py, and a point is [x, y, kind].
   constructor(control, points, text, onChange) {
@@ -26,14 +27,15 @@ export class Board {
     this.presets.append(element("option", { disabled: true }, text.own));
     this.adding = element("button", { onclick: () => this.#addByKeyboard() }, text.add);
     this.plane = element("div", { className: "board" }, this.#chart, this.#buttons);
-    this.tools = element(
+    const tools = element(
       "div",
       { className: "tools" },
-      chips(text.tool, [...kinds.map(sample), text.erase], this.#tool, (tool) => (this.#tool = tool)),
       element("div", {}, this.presets, this.adding, element("button", { onclick: () => this.#set([]) }, text.clear)),
-      this.#advice,
+      chips(text.tool, [...kinds.map(sample), text.erase], this.#tool, (tool) => (this.#tool = tool)),
     );
-    setText(this.#advice, text.pointer);
+    this.#room = element("div", { className: "room" }, this.plane);
+    this.root = element("div", { className: kinds.length > 1 ? "desk" : "desk alike" }, tools, this.#room);
+    setText(this.advice, text.pointer);
   }
 
   // Whether stored points suit this control, since the page may have been built anew.
@@ -42,8 +44,8 @@ export class Board {
     return Array.isArray(points) && points.length <= most && points.every(isPoint);
   }
 
-  draw(marks, width) {
-    this.#area = Area.square(this.control.x, this.control.y, width);
+  draw(marks, mostPixels) {
+    this.#area = Area.square(this.control.x, this.control.y, Math.min(mostPixels, this.#room.clientWidth));
     this.#chart.replaceChildren(drawChart(marks, this.#area));
     this.#drawPoints();
   }
@@ -90,8 +92,8 @@ export class Board {
       else return;
       event.preventDefault();
     };
-    button.onfocus = () => button.matches(":focus-visible") && setText(this.#advice, this.text.keys);
-    button.onblur = () => setText(this.#advice, this.text.pointer);
+    button.onfocus = () => button.matches(":focus-visible") && setText(this.advice, this.text.keys);
+    button.onblur = () => setText(this.advice, this.text.pointer);
     return button;
   }
 
@@ -126,7 +128,8 @@ export class Board {
   #add(place) {
     const { most, kinds } = this.control;
     if (this.points.length >= most) {
-      setText(this.#advice, this.text.full.replace("{count}", most));
+      setText(this.advice, this.text.full.replace("{count}", most));
+      this.advice.scrollIntoView({ block: "nearest" });
       return false;
     }
     this.#set([...this.points, [...this.#snapped(place), Math.min(this.#tool, kinds.length - 1)]]);
@@ -144,7 +147,7 @@ export class Board {
   }
 
   #set(points) {
-    if (points.length < this.points.length) setText(this.#advice, this.text.pointer);
+    if (points.length < this.points.length) setText(this.advice, this.text.pointer);
     this.points = points;
     this.#drawPoints();
     this.onChange(points);

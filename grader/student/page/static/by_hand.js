@@ -71,6 +71,7 @@ class Sheet {
       cell.replaceChildren(this.boxes[cell.textContent], element("i", { "aria-hidden": "true" }));
     }
     this.#details = element("details", { hidden: true }, element("summary", {}, text.solution), this.#solution);
+    this.#details.ontoggle = () => this.#details.scrollIntoView({ block: "nearest" });
     const counter = text.variant.replace("{number}", place + 1).replace("{count}", variants.length);
     // A phone's number pad may have no minus. The press must not take the focus from the box.
     const sign = { className: "sign", title: text.sign, "aria-label": text.sign, onmousedown: (event) => event.preventDefault() };
@@ -164,7 +165,7 @@ class Sheet {
     if (!answer) return;
     if (JSON.stringify(entries) !== JSON.stringify(this.#entries)) return this.#result.replaceChildren();
     this.#show(answer);
-    if (isAsked) this.#result.scrollIntoView({ block: "nearest" });
+    if (isAsked) for (const part of [this.#details.firstChild, this.#result]) part.scrollIntoView({ block: "nearest" });
   }
 
   #show({ verdicts, score, remarks, solution }) {
@@ -174,7 +175,7 @@ class Sheet {
         "p",
         { className: "remark", "data-verdict": verdict },
         element("i", { "aria-hidden": "true" }, SYMBOLS[verdict]),
-        element("span", {}, element("b", {}, `${blanks}: `), text),
+        element("span", {}, element("b", {}, `${blanks.map((label) => label.replaceAll(" ", "\u00a0")).join(", ")}: `), text),
       );
     this.#result.replaceChildren(element("p", { className: remarks.length ? "score" : "score right" }, score), ...remarks.map(remark));
     this.#solution.replaceChildren(marked("table", solution));

@@ -148,7 +148,7 @@ export function drawChart(marks, area) {
   return shape(
     "svg",
     { width, height, class: "chart", "aria-hidden": "true" },
-    shape("clipPath", { id }, shape("rect", box)),
+    shape("clipPath", { id }, shape("rect", { ...box, x: left - 5, width: box.width + 10 })), // with room for a dot
     ...axes,
     shape("g", { "clip-path": `url(#${id})` }, ...drawn),
   );

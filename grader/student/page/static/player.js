@@ -16,11 +16,12 @@ const ICONS = {
 export class Player {
   index = 0;
   #count = 0;
-  #isAtEnd = false; // if so, it stays at the end of each new run
+  #isAtEnd; // if so, it stays at the end of each new run
   #timer;
 
-  constructor(text, onMove) {
+  constructor(text, isAtEnd, onMove) {
     Object.assign(this, { text, onMove });
+    this.#isAtEnd = isAtEnd;
     const button = (name, onclick) => this.#dress(element("button", { onclick }, element("i")), name);
     this.playing = button("play", () => (this.#timer ? this.pause() : this.#play()));
     this.playing.className = "main";

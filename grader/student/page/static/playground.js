@@ -3,7 +3,7 @@
 import { Board } from "page/board.js";
 import { Area, drawChart, fitted, legend, written } from "page/chart.js";
 import { chips } from "page/chips.js";
-import { data, element, setText } from "page/dom.js";
+import { data, element, prose, setText } from "page/dom.js";
 import { drawLines } from "page/feedback.js";
 import { Player } from "page/player.js";
 import { Problem } from "page/python.js";
@@ -12,7 +12,8 @@ import { read, write } from "page/storage.js";
 const PLAY = "grader.student.page.playground:play";
 const BOARD_PIXELS = [300, 520]; // the least, where the panel is wide enough, and the most
 const CHART_PIXELS = [150, 280]; // in height
-const OTHER_PIXELS = 330; // of the panel's height, for the words and buttons around the charts
+const OTHER_PIXELS = 340; // of the panel's height, for the words and buttons around the charts
+const LEGEND_PIXELS = 24;
 
 const within = (value, [least, most]) => Math.min(Math.max(value, least), most);
 
@@ -76,12 +77,12 @@ class View {
 
   constructor(experiment, text, lab, panel, onChange, onReset) {
     Object.assign(this, { experiment, text, lab, panel, onChange, settings: {} });
-    this.player = new Player(text, () => this.draw());
+    this.player = new Player(text, experiment.opensAtEnd, () => this.draw());
     const stored = read(`playground/${experiment.name}`);
-    const controls = Object.entries(experiment.controls).map(([name, control]) => this.#control(name, control, stored?.[name]));
+    const controls = experiment.controls.map(([name, control]) => this.#control(name, control, stored?.[name]));
     if (!lab.check) this.#lines.append(element("p", { className: "note" }, data.text.starting));
     this.resetting = element("button", { className: "link reset", onclick: onReset }, text.reset);
-    this.#stage.append(...(this.#board ? [this.#board.plane, this.#legend] : []), this.#charts);
+    this.#stage.append(...(this.#board ? [this.#board.root, this.#legend] : []), this.#charts);
     this.root = element(
       "div",
       { className: "experiment" },
@@ -91,7 +92,7 @@ class View {
       this.player.root,
       element("p", { className: "moment", role: "status" }, this.#caption, this.#values),
       element("div", { className: "controls" }, ...controls.flat()),
-      this.#board?.tools,
+      this.#board?.advice,
       element("div", { className: "foot" }, this.#needs, this.resetting),
     );
   }
@@ -160,7 +161,7 @@ class View {
   draw() {
     const { caption = "", charts = [], values = {} } = this.#frames[this.player.index] ?? {};
     const [width, room] = [this.#stage.clientWidth, this.panel.clientHeight - OTHER_PIXELS];
-    const height = within(room / charts.length, CHART_PIXELS);
+    const height = within(room / charts.length - LEGEND_PIXELS, CHART_PIXELS);
     const others = charts.flatMap((chart, place) => {
       if (!chart.x) return [];
       const area = new Area(...this.#axesAt(place, chart), width, height);
@@ -170,11 +171,11 @@ class View {
     if (this.#board) {
       const marksOf = (some) => some.find((chart) => !chart.x)?.marks ?? [];
       const spare = room - (others.length ? height : 0);
-      this.#board.draw(marksOf(charts), Math.min(width, within(spare, BOARD_PIXELS)));
+      this.#board.draw(marksOf(charts), within(spare, BOARD_PIXELS));
       // Of the whole run, so that the buttons below it hold still.
       this.#legend.replaceChildren(legend(this.#frames.flatMap((frame) => marksOf(frame.charts))));
     }
-    setText(this.#caption, caption);
+    this.#caption.replaceChildren(...prose(caption));
     const shown = Object.entries(values).map(([name, value]) => `${name} = ${written(value)}`);
     this.#values.replaceChildren(...shown.map((text) => element("span", {}, text, " ")));
   }
