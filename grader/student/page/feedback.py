@@ -1,5 +1,6 @@
 """A check of the work, in the words that the page shows."""
 
+from functools import partial
 from typing import Any
 
 from grader.core.i18n import _
@@ -15,12 +16,18 @@ from grader.core.report.feedback import (
 from grader.core.report.record import Report, StepReport
 from grader.core.report.wording import status_text
 from grader.student.hints import worded_hints
+from grader.student.page.draft import with_draft
 from grader.student.page.lab import Lab
 from grader.student.progress import nothing_to_fix
 
 
 def check(lab: Lab) -> dict[str, Any]:
-    report = grade(lab.submission, lab.bank, lab.executor)
+    def show_draft(report: Report) -> None:
+        # Points, and how the other steps stand, depend on the slip that is still being sought.
+        if step := report.next_step:
+            lab.show_draft(_step(step, report, lab))
+
+    report = with_draft(partial(grade, lab.submission, lab.bank), lab.executor, show_draft)
     return {
         "report": report,
         "score": score_text(report),

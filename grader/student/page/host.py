@@ -12,6 +12,9 @@ class Host(Protocol):
     def reached(self, line: str) -> None:
         """Should the worker be lost now, it was to this line."""
 
+    def draft(self, value: str) -> None:
+        """Give the page something to show while it waits for the answer, as JSON."""
+
     def superseded(self) -> bool:
         """Take in the page's messages, and say whether it still wants the answer."""
 

@@ -1,5 +1,6 @@
 """What each of the page's questions is answered from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,7 @@ class Lab:
     bank: Bank
     executor: PageExecutor
     work: Work  # as it was in the editor when the question was asked
+    show_draft: Callable[[object], None] = lambda value: None  # while the page waits for the answer
 
     @cached_property
     def submission(self) -> Submission:

@@ -32,7 +32,7 @@ class Service:
     def __init__(self, host: Host, assignment_folder: Path, language: str) -> None:
         folder = AssignmentFolder(assignment_folder)
         i18n.use(language, folder.path)
-        self._bank = open_stored(folder)
+        self._host, self._bank = host, open_stored(folder)
         self._executor = PageExecutor(host, Path(tempfile.mkdtemp()))
 
     def answer(self, text: str) -> str:
@@ -40,7 +40,7 @@ class Service:
         try:
             question = msgspec.json.decode(text, type=_Question)
             self._executor.begin(question.lost)
-            lab = Lab(self._bank, self._executor, question.work)
+            lab = Lab(self._bank, self._executor, question.work, self._show_draft)
             value = pkgutil.resolve_name(question.function)(lab, **question.arguments)
             return _json({"value": value})
         except Superseded:
@@ -50,9 +50,12 @@ class Service:
         except Exception:
             return _json({"fault": printable(traceback.format_exc())})
 
+    def _show_draft(self, value: object) -> None:
+        self._host.draft(_json(value))
 
-def _json(answer: dict[str, Any]) -> str:
-    return msgspec.json.encode(answer).decode()
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def open_files(lab: Lab, files: dict[str, str]) -> Work:

@@ -18,6 +18,7 @@ class _Worker:
 
     def __init__(self, functions: Any) -> None:
         self.alive, self.reached = functions.alive, functions.reached
+        self.draft = functions.draft
         self._pause = functions.pause if functions.can_pause else None
         self._paused_at = 0.0
 

@@ -137,6 +137,14 @@ export class Editor {
     if (focus) this.view.focus();
   }
 
+  // So that typing replaces it. The search stops at the next function.
+  selectNext(text) {
+    const { doc, selection } = this.view.state;
+    const at = doc.sliceString(selection.main.to).split("\ndef ", 1)[0].indexOf(text);
+    const anchor = selection.main.to + at;
+    if (at >= 0) this.view.dispatch({ selection: { anchor, head: anchor + text.length } });
+  }
+
   #line(number) {
     const { doc } = this.view.state;
     return doc.line(Math.min(Math.max(number, 1), doc.lines));

@@ -30,6 +30,7 @@ export function drawLines(lines, editor) {
 
 export class Feedback {
   #check;
+  #draft; // the step to fix first, from a check that is still under way
   #chosen; // the step that the student has picked, if that is not the one to fix first
   #hintsGiven = read("hints") ?? {};
 
@@ -40,10 +41,11 @@ export class Feedback {
     }
     byId("hint").onclick = () => this.#giveHint();
     byId("try").onclick = () => runCall(this.#step.call);
-    byId("go").onclick = () => editor.show(this.#step.faultyLine ?? this.#step.line, { focus: true });
+    byId("go").onclick = () => this.#showCode({ focus: true });
   }
 
   show(check) {
+    this.#draft = null;
     const [before, step] = [this.#check?.report.first_to_fix, this.#step];
     this.#check = check;
     const isMended = step?.status !== "passed" && this.#step?.status === "passed";
@@ -66,6 +68,12 @@ export class Feedback {
     this.#drawStep();
   }
 
+  showDraft(step) {
+    this.#draft = { ...step, points: "" };
+    setText(byId("score"), "");
+    this.#drawStep();
+  }
+
   // Brings the line to fix first into view.
   reveal() {
     if (this.#step?.faultyLine) this.editor.show(this.#step.faultyLine);
@@ -73,7 +81,7 @@ export class Feedback {
 
   // There is no score, and `message` says why. An old one must not pass for this code's.
   showNothing(message) {
-    this.#check = this.#chosen = null;
+    this.#check = this.#draft = this.#chosen = null;
     setText(byId("score"), data.text.noScore);
     this.editor.mark([]);
     for (const id of ["notes", "progress"]) byId(id).replaceChildren();
@@ -86,15 +94,21 @@ export class Feedback {
 
   get #step() {
     const name = this.#chosen ?? this.#check?.report.first_to_fix;
-    return this.#check?.steps.find((step) => step.name === name);
+    return this.#draft ?? this.#check?.steps.find((step) => step.name === name);
   }
 
   #choose(name) {
     if (!this.#check) return;
-    this.#chosen = name;
+    [this.#chosen, this.#draft] = [name, null];
     this.#drawStep();
-    const { faultyLine, line } = this.#step;
-    if (faultyLine ?? line) this.editor.show(faultyLine ?? line, { y: faultyLine ? "center" : "start" });
+    this.#showCode({ focus: false });
+  }
+
+  #showCode({ focus }) {
+    const { faultyLine, line, status } = this.#step;
+    if (faultyLine) this.editor.show(faultyLine, { focus });
+    else if (line) this.editor.show(line, { focus, y: "start" });
+    if (focus && status === "not_attempted") this.editor.selectNext("raise NotImplementedError");
   }
 
   #drawStep(otherwise) {
@@ -105,7 +119,7 @@ export class Feedback {
     const done = this.#check?.done.map((text) => ({ role: "prose", text }));
     const lines = step?.feedback ?? otherwise ?? [...done.slice(1), { role: "prose", text: data.text.handIn }];
     const heading = step?.heading ?? done?.[0].text ?? "";
-    const aside = step ? `${step.points} · ${step.remark}` : "";
+    const aside = [step?.points, step?.remark].filter(Boolean).join(" · ");
     const key = JSON.stringify([heading, aside, lines]);
     if (key !== this.drawn) {
       this.drawn = key;

@@ -47,9 +47,14 @@ function checkSoon({ typed }) {
   timer = setTimeout(check, typed ? TYPING_PAUSE_MS : 0, { typed });
 }
 
+function onDraft(step) {
+  feedback.showDraft(step);
+  setStatus("searching");
+}
+
 async function check({ typed }) {
   try {
-    const result = await python.ask(CHECK, {}, { background: true });
+    const result = await python.ask(CHECK, {}, { background: true, onDraft });
     if (!result) return;
     feedback.show((lab.check = result));
     if (!typed) feedback.reveal();

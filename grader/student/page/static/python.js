@@ -59,10 +59,10 @@ export class Python {
 
   // The value of a Python function, named as "module:function". It is null if the question was
   // withdrawn, or the same function was asked again. One in the `background` gives way to others.
-  ask(name, args = {}, { background = false } = {}) {
+  ask(name, args = {}, { background = false, onDraft } = {}) {
     this.withdraw(name);
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ name, args, background, resolve, reject, lost: null });
+      this.#waiting.push({ name, args, background, onDraft, resolve, reject, lost: null });
       const current = this.#current;
       if (current?.background && !current.isStale && !background && !current.lost) {
         this.#waiting.push({ ...current });
@@ -138,6 +138,7 @@ export class Python {
       this.#runtime.onmessage = (message) => {
         line = message.line ?? line;
         secondsLeft = message.seconds ?? secondsLeft;
+        if (message.draft && !question.isStale) question.onDraft?.(JSON.parse(message.draft));
         if (message.answer) resolve(message);
         if (message.loss) resolve({ loss: message.loss, line });
       };

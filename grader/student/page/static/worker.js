@@ -36,6 +36,7 @@ async function start({ parts, settings }) {
   const host = {
     alive: (seconds) => postMessage({ seconds }),
     reached: (line) => postMessage({ line }),
+    draft: (draft) => postMessage({ draft }),
     pause: () => new Promise(afterOtherMessages),
     can_pause: CAN_PAUSE,
   };
