@@ -102,7 +102,7 @@ def board(
 ) -> Board:
     marks: list[Mark] = [boundary(weights, colour="blue", label=_("The neuron fires"))]
     if before is not None:
-        marks.append(boundary(before, dashed=True, colour="grey", label=_("Before")))
+        marks.append(boundary(before, dashed=True, colour="grey", label=_("Previous boundary")))
     if card is not None:
         marks.append(Dots([card[:2]], size=46, colour="grey"))
     return Board([*marks, rings(wrong, _)])

@@ -27,7 +27,7 @@ def mark(lab: Lab, key: str, entries: list[str]) -> dict[str, Any]:
     score = out_of(_("Score: {score} of {maximum}"), marked.points, question.points)
     return {
         "verdicts": [one.verdict for one in marked.blanks],
-        "score": score if labels else f"{_('All right.')} {score}",
+        "score": score if labels else _("Every box is right.") + " " + score,
         "remarks": [
             {"verdict": verdict, "blanks": blanks, "text": text}
             for (verdict, text), blanks in labels.items()

@@ -143,7 +143,7 @@ def _stop_lines(run: _Run, reply: Reply, lab: Lab) -> Iterator[Line]:
         call = f"{run.step}({literal(unpack(run.call))[1:-1]})"
         yield {"role": "code", "text": call[:_LONGEST_CALL] + "…" * (len(call) > _LONGEST_CALL)}
     if not reply.failure:
-        yield {"role": "value", "text": printable(f"{_('gave:')} {reprlib.repr(reply.value)}")}
+        yield {"role": "value", "text": _("gave:") + " " + printable(reprlib.repr(reply.value))}
 
 
 def _misfit(value: Plain) -> str:

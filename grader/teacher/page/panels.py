@@ -1,7 +1,10 @@
 """The tabs beside the lesson."""
 
-from collections.abc import Mapping
+import ast
+import sys
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,6 +16,7 @@ from grader.core import i18n
 from grader.core.assignments import AssignmentFolder
 from grader.core.bank.model import Bank
 from grader.core.errors import InputError
+from grader.core.execution.source.showing import DISPLAY_PACKAGES
 from grader.core.i18n import _
 from grader.core.quiz import markup
 from grader.core.quiz.formula import number
@@ -24,6 +28,15 @@ from grader.teacher.authoring.programs import Programs
 from grader.teacher.quiz.generate import identity, practice
 
 _VARIANTS = 10  # of each question
+# There, Matplotlib and its like are stand-ins that draw nothing.
+_IN_THE_PAGE = {
+    "numpy",
+    "grader.assignment",
+    "grader.plotting",
+    ".plots",
+    *DISPLAY_PACKAGES,
+    *sys.stdlib_module_names,
+}
 
 
 class Panel(NamedTuple):
@@ -45,9 +58,10 @@ def _playground(folder: AssignmentFolder) -> Panel | None:
     if not (declared := experiments.playground(folder)):
         return None
     path = folder.path / experiments.PLAYGROUND_FILE
+    _require_importable(path)
     text = {
         "experiments": _("Experiments"),
-        "needs": _("It runs your:"),
+        "needs": _("Your functions that it runs:"),
         "empty": _("Press on the plane to place a point."),
         "first": _("To the start"),
         "back": _("Back"),
@@ -69,6 +83,27 @@ def _playground(folder: AssignmentFolder) -> Panel | None:
     }
     data = {"experiments": [_experiment(one, folder) for one in declared.values()], "text": text}
     return Panel("playground", _("Playground"), data, {path.name: path.read_bytes()})
+
+
+def _require_importable(path: Path) -> None:
+    """The file runs here whatever it imports, but the page has few modules."""
+    for line, name in _imports(path):
+        if not any(f"{name}.".startswith(f"{known}.") for known in _IN_THE_PAGE):
+            raise InputError(
+                f"{path}, line {line}: the page has no `{name}`. A playground may import only "
+                "plots.py, NumPy, the standard library, `grader.assignment` and `grader.plotting`."
+            )
+        if name.startswith(".plots") and path.stem != "plots":
+            _require_importable(path.with_stem("plots"))
+
+
+def _imports(path: Path) -> Iterator[tuple[int, str]]:
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = "." * node.level + (f"{node.module}." if node.module else "")
+            yield from ((node.lineno, start + alias.name) for alias in node.names)
 
 
 def _experiment(experiment: Experiment, folder: AssignmentFolder) -> dict[str, Any]:

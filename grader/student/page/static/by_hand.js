@@ -178,7 +178,7 @@ class Sheet {
         element("span", {}, element("b", {}, `${blanks.map((label) => label.replaceAll(" ", "\u00a0")).join(", ")}: `), text),
       );
     this.#result.replaceChildren(element("p", { className: remarks.length ? "score" : "score right" }, score), ...remarks.map(remark));
-    this.#solution.replaceChildren(marked("table", solution));
+    this.#solution.replaceChildren(marked("table", unbroken(solution)));
     this.#details.hidden = false;
     if (!remarks.length) this.onSolved();
   }

@@ -16,6 +16,7 @@ const ICONS = {
 export class Player {
   index = 0;
   #count = 0;
+  #chosen = 0; // which a run that is cut short, in the middle of an edit, does not take away
   #isAtEnd; // if so, it stays at the end of each new run
   #timer;
 
@@ -38,7 +39,7 @@ export class Player {
   load(count) {
     this.#count = count;
     this.root.hidden = count < 2;
-    this.index = Math.max(0, this.#isAtEnd ? count - 1 : Math.min(this.index, count - 1));
+    this.index = Math.max(0, this.#isAtEnd ? count - 1 : Math.min(this.#chosen, count - 1));
     this.#draw();
   }
 
@@ -64,7 +65,7 @@ export class Player {
   }
 
   #move(index) {
-    this.index = Math.max(0, Math.min(index, this.#count - 1));
+    this.index = this.#chosen = Math.max(0, Math.min(index, this.#count - 1));
     this.#isAtEnd = this.index === this.#count - 1;
     this.#draw();
     this.onMove();

@@ -83,14 +83,14 @@ class View {
     if (!lab.check) this.#lines.append(element("p", { className: "note" }, data.text.starting));
     this.resetting = element("button", { className: "link reset", onclick: onReset }, text.reset);
     this.#stage.append(...(this.#board ? [this.#board.root, this.#legend] : []), this.#charts);
+    const moment = element("p", { className: "moment", role: "status" }, this.#caption, this.#values);
     this.root = element(
       "div",
       { className: "experiment" },
       element("p", {}, experiment.text),
       this.#lines,
       this.#stage,
-      this.player.root,
-      element("p", { className: "moment", role: "status" }, this.#caption, this.#values),
+      element("div", { className: "console" }, this.player.root, moment),
       element("div", { className: "controls" }, ...controls.flat()),
       this.#board?.advice,
       element("div", { className: "foot" }, this.#needs, this.resetting),
@@ -126,7 +126,7 @@ class View {
   async run() {
     this.isStale = false;
     this.root.ariaBusy = true;
-    const { frames = [], lines } = await this.#answer();
+    const { frames, lines } = await this.#answer();
     this.root.ariaBusy = this.isStale;
     this.#frames = frames;
     this.#axes = [];
@@ -138,12 +138,12 @@ class View {
   }
 
   async #answer() {
-    const say = (role, text) => ({ lines: [{ role, text }] });
-    if (this.#board?.points.length === 0) return say("prose", this.text.empty);
+    if (this.#board?.points.length === 0) return { frames: [{ caption: this.text.empty, charts: [] }], lines: [] };
     try {
       return await this.lab.ask(PLAY, { name: this.experiment.name, settings: this.settings, report: this.lab.check?.report ?? null });
     } catch (error) {
-      return say("diagnosis", error instanceof Problem ? error.message : `${data.text.fault}\n${error.message}`);
+      const text = error instanceof Problem ? error.message : `${data.text.fault}\n${error.message}`;
+      return { frames: [], lines: [{ role: "diagnosis", text }] };
     }
   }
 
