@@ -21,7 +21,7 @@ from grader.core.i18n import _
 from grader.core.quiz import markup
 from grader.core.quiz.formula import number
 from grader.core.quiz.model import HandQuestion
-from grader.plotting import Choice, Control, Experiment, Points, Slider
+from grader.plotting import Board, Chart, Choice, Control, Experiment, Frame, Mark, Points, Slider
 from grader.student import experiments
 from grader.student.page.by_hand import VARIANTS_FILE
 from grader.teacher.authoring.programs import Programs
@@ -117,7 +117,9 @@ def _experiment(experiment: Experiment, folder: AssignmentFolder) -> dict[str, A
         controls = {name: _control(one) for name, one in experiment.controls.items()}
         settings = {name: control["start"] for name, control in controls.items()}
         with folder.author_errors():
-            experiments.as_json(list(experiments.frames(experiment, folder, settings, answer)))
+            frames = list(experiments.frames(experiment, folder, settings, answer))
+        for frame in frames:
+            _require_drawable(frame)
     except (TypeError, ValueError) as error:  # in no line of the file: its parts do not match
         path = folder.path / experiments.PLAYGROUND_FILE
         raise InputError(f"{path}: in `{experiment.name}`, {error}.") from None
@@ -129,6 +131,21 @@ def _experiment(experiment: Experiment, folder: AssignmentFolder) -> dict[str, A
         "controls": list(controls.items()),  # the page's JSON sorts a dictionary
         "opensAtEnd": experiment.opens_at_end,
     }
+
+
+def _require_drawable(frame: Frame) -> None:
+    if not _is_list_of(frame.charts, Chart, Board):
+        raise TypeError("a frame needs a list of charts")
+    for chart in frame.charts:
+        if not _is_list_of(chart.marks, Mark):
+            raise TypeError("a chart needs a list of marks")
+        for points in (getattr(mark, "points", ()) for mark in chart.marks):
+            if np.size(points) and np.shape(points)[1:] != (2,):
+                raise ValueError("a mark needs its points as pairs of x and y")
+
+
+def _is_list_of(items: object, *kinds: type) -> bool:
+    return isinstance(items, list | tuple) and all(isinstance(item, kinds) for item in items)
 
 
 def _control(control: Control) -> dict[str, Any]:
