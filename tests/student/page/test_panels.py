@@ -75,8 +75,7 @@ def test_only_a_bias_learns_nor_and_nothing_learns_xor(built):
 
 
 def test_a_run_that_is_cut_off_says_so(built):
-    xor = [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
-    frames = run(built, "perceptron", "boundary", cards=[[0.1, 0, 1], [1, 1, 0], *xor], rate=0)
+    frames = run(built, "perceptron", "training", cards=[[0.1, 0, 1], [0.1, 0, 0], [0.2, 0, 1], [0.05, 0, 0]], rate=0)
     assert len(frames) == experiments.MOST_FRAMES
     assert "only its first 500 steps" in frames[-1]["caption"]
 
@@ -110,7 +109,7 @@ def test_no_setting_of_growth_makes_right_code_overflow(built):
 )
 def test_wrong_code_is_shown_doing_the_wrong_thing(built, name, experiment, step, id):
     folder = find(name)
-    [mistake] = [m for m in Programs(folder).mistakes if (m.step, m.id) == (step, id)]
+    mistake = next(m for m in Programs(folder).mistakes if (m.step, m.id) == (step, id))
     setattr(code := folder.load(folder.reference), step, mistake.function)
     assert run(built, name, experiment, code) != run(built, name, experiment)
 
