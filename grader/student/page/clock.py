@@ -34,10 +34,12 @@ class Clock:
         self._monitoring: Any = vars(sys)["monitoring"]  # Pyodide's Python is newer than the kit's
         self._monitoring.use_tool_id(_TOOL, "neurograde")
         self._monitoring.register_callback(_TOOL, self._monitoring.events.LINE, self._on_line)
+        # A browser has no CPU clock, and the counter of loops needs one that is as lenient.
+        vars(time)["process_time"] = lambda: _now() / _SLOWDOWN
         self.begin(edited=False)
 
     def begin(self, *, edited: bool) -> None:
-        """Start on a request. A line that is lost in an `edited` program may be sound as written."""
+        """Start on a request. A line that is lost once `edited` may be sound as written."""
         self._prefix, self._spent, self._named = "edited " * edited, 0.0, ""
         self.rest()
         self._watch_lines(self.lost is not None)

@@ -71,7 +71,7 @@ class PageExecutor:
 
     def outline(self, source: Source) -> Outline | None:
         answers, stop = self._ask([Open(source, describe=True)], edited=False)
-        return None if stop else answers[0]  # type: ignore[no-any-return]
+        return None if stop else answers[0]
 
     def run(self, program: Program, *batches: Calls) -> list[Reply]:
         replies, stop = self._after_loading(program, *batches)
@@ -79,7 +79,7 @@ class PageExecutor:
 
     def propose(self, program: Program, calls: Calls) -> list[Candidate]:
         answers, stop = self._after_loading(program, Propose(calls))
-        return [] if stop else answers[0][: limits.CANDIDATES]  # type: ignore[no-any-return]
+        return [] if stop else answers[0][: limits.CANDIDATES]
 
     def try_edits(self, program: Program, edits: list[Edit], calls: Calls) -> list[list[Reply]]:
         replies, stop = self._after_loading(program, Try(edits, calls))
@@ -119,8 +119,8 @@ class PageExecutor:
         if edited := bool(source.edits or program.tentative):  # it may hang where the rest does not
             skip = dict(skip)
         while True:
-            loading = [Open(source, describe=False), Load(program.loading, list(skip.items()))]
-            answers, stop = self._ask([*loading, *requests], edited=edited)
+            load = Load(program.loading, list(skip.items()))
+            answers, stop = self._ask([Open(source, describe=False), load, *requests], edited=edited)
             if not answers:
                 return [], Reply(None, Failure("uncompilable"))
             # While it loads, the interpreter names each statement, and then sends an empty reply.

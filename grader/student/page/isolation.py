@@ -39,7 +39,7 @@ class Isolation:
         """Call `function`, and put back every library's names and the interpreter's settings."""
         self._remember(sys.modules)  # the judge may have imported more
         built_in, system, depth = _BUILT_IN.copy(), _SYS.copy(), sys.getrecursionlimit()
-        lists = [(items, items.copy()) for items in (sys.path, sys.meta_path, sys.path_hooks)]
+        lists = [(_SYS[name], _SYS[name].copy()) for name in ("path", "meta_path", "path_hooks")]
         os.chdir(self._scratch)
         _BUILT_IN["__import__"] = self._import
         try:

@@ -107,4 +107,5 @@ def test_code_that_changes_python_changes_no_score(page, page_of):
     for style in ("exact", "vectorised"):
         assert page.paste(solution("perceptron", style)).score() == "Score: 100 of 100"
     assert "NameError" in page.run("leftover")
+    assert "may not do" in page.run("import numpy, os; os.remove(numpy.__file__)")
     assert "never ends" in page.run("while True: pass")

@@ -9,7 +9,7 @@ import pytest
 
 from tests.command import neurograde
 
-PATIENCE = 240  # seconds; it only has to outlast a very busy machine
+PATIENCE = 120  # seconds; it only has to outlast a very busy machine
 
 
 def build(assignment, path, *options):
@@ -37,13 +37,12 @@ def start_browser(name, downloads, *, with_storage=True):
     arguments = ["--headless", "--disable-background-networking", "--window-size=1366,900"]
     for argument in arguments + ["--no-sandbox"] * (os.name == "posix" and os.geteuid() == 0):
         options.add_argument(argument)
-    preferences = {
-        "download.default_directory": str(downloads),
-        "profile.default_content_setting_values.automatic_downloads": 1,
-        "profile.default_content_setting_values.cookies": 1 if with_storage else 2,
-    }
-    options.add_experimental_option("prefs", preferences)
-    return webdriver.Chrome(options, webdriver.ChromeService(driver))
+    storage = {"profile.default_content_setting_values.cookies": 1 if with_storage else 2}
+    options.add_experimental_option("prefs", storage)
+    browser = webdriver.Chrome(options, webdriver.ChromeService(driver))
+    keep = {"behavior": "allow", "downloadPath": str(downloads)}
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", keep)
+    return browser
 
 
 def until(condition):
@@ -125,6 +124,7 @@ class Page:
         script = f"import('page/main.js').then(({{lab}}) => window.done({expression}))"
         return self.browser.execute_async_script(
             """window.done = arguments[1];
-            document.head.append(Object.assign(document.createElement("script"), {text: arguments[0]}));""",
+            const script = Object.assign(document.createElement("script"), {text: arguments[0]});
+            document.head.append(script);""",
             script,
         )

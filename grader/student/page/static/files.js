@@ -51,6 +51,7 @@ export class Files {
     const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
     element("a", { href, download: name }).click();
     this.#handedOver = work;
+    byId("saved").hidden = false; // Chrome holds a .py file back until it is told to keep it
   }
 
   #replace(work) {
@@ -77,6 +78,7 @@ export class Files {
   #draw() {
     const { name, helpers = {} } = this.#file;
     setText(byId("file-name"), [name, ...Object.keys(helpers)].join(" + "));
+    byId("saved").hidden = true;
     byId("not-stored").hidden = this.store.isWorking;
     byId("stored").hidden = !this.store.isWorking;
   }

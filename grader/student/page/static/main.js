@@ -109,7 +109,9 @@ byId("close-output").onclick = () => {
   byId("output-box").hidden = true;
   byId("call").focus();
 };
-byId("dismiss").onclick = () => (byId("not-opened").hidden = true);
+for (const button of document.querySelectorAll(".warning button")) {
+  button.onclick = () => (button.parentElement.hidden = true);
+}
 
 // By the key's place, so that it works in a Cyrillic layout too.
 addEventListener("keydown", (event) => {

@@ -2,7 +2,7 @@
 
 import { data } from "page/dom.js";
 
-const MAX_VERSIONS = 20;
+const MAX_VERSIONS = 50;
 const MAX_VERSIONS_LENGTH = 1_000_000; // a browser gives about five million characters to all pages
 const MINUTES_BETWEEN_VERSIONS = 10;
 
@@ -32,6 +32,7 @@ export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(oth
 export class Store {
   #seen; // what was stored when this tab last read or wrote it
   #versions = [];
+  #keptAt = Date.now();
 
   // `onElsewhere` gets the work whenever another tab has changed it.
   constructor(onElsewhere) {
@@ -54,24 +55,24 @@ export class Store {
   get versions() {
     const stored = read("versions");
     const all = [...this.#versions, ...(Array.isArray(stored) ? stored : [])];
-    const valid = all.filter((version) => isWork(version?.work));
-    return valid
-      .sort((one, other) => other.time - one.time)
-      .filter(({ work }, index) => index === valid.findIndex((other) => isSame(other.work, work)));
+    const valid = all.filter((version) => isWork(version?.work)).sort((one, other) => one.time - other.time);
+    const different = new Map(valid.map((version) => [JSON.stringify(version.work), version]));
+    return [...different.values()].sort((one, other) => other.time - one.time);
   }
 
   save(work) {
     const stored = this.#stored();
-    const isDue = () => Date.now() - (this.versions[0]?.time ?? 0) > MINUTES_BETWEEN_VERSIONS * 60_000;
+    const isDue = Date.now() - this.#keptAt > MINUTES_BETWEEN_VERSIONS * 60_000;
     // The first is work that another tab wrote, and that this one has not shown.
-    if (stored && (!isSame(stored, this.#seen) || isDue())) this.keep(stored);
+    if (stored && (!isSame(stored, this.#seen) || isDue)) this.keep(stored);
     this.isWorking = write("work", work);
     if (this.isWorking) this.#seen = work;
   }
 
   keep(work) {
     if (!work.text.trim() || isSame(work, data.stub)) return;
-    this.#versions.unshift({ time: Date.now(), work });
+    this.#keptAt = Date.now();
+    this.#versions.unshift({ time: this.#keptAt, work });
     this.#versions = this.versions.slice(0, MAX_VERSIONS);
     let room = MAX_VERSIONS_LENGTH;
     const fits = ({ work }) => work.text.length <= room && (room -= work.text.length) >= 0;

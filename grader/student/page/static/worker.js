@@ -42,7 +42,7 @@ async function start({ parts, settings }) {
   };
   answer = pyodide.pyimport("grader.student.page.start").start(host, settings.folder, settings.language);
   capMemory(pyodide._module.HEAP8.length + settings.memory);
-  capFiles(pyodide.FS, settings.fileSize);
+  guardFiles(pyodide.FS, settings.fileSize);
   sendTicks(pyodide);
   tickInsideBuiltIns(pyodide);
   postMessage({ ready: true });
@@ -67,8 +67,13 @@ function capMemory(bytes) {
   };
 }
 
-// Files are kept in the browser's memory too.
-function capFiles(FS, bytes) {
+// Python's own files become read-only. Others are capped, since they take the browser's memory too.
+function guardFiles(FS, bytes) {
+  const nodes = [FS.lookupPath("/lib").node];
+  for (const node of nodes) {
+    node.mode &= ~0o222;
+    if (node.isFolder) nodes.push(...Object.values(node.contents));
+  }
   const write = FS.write;
   FS.write = (stream, buffer, offset, length, position, ...rest) => {
     if ((position ?? stream.position) + length > bytes && FS.isFile(stream.node.mode)) throw new FS.ErrnoError(FILE_TOO_LARGE);
