@@ -25,7 +25,7 @@ STRICT = RIGHT.replace("net < threshold", "net <= threshold")
 def type_lines(page, statements, indent):
     """The editor indents a new line by itself, so that is selected and typed over."""
     for line in "\n".join(map(ast.unparse, statements)).split("\n"):
-        page.press(Keys.ENTER, Keys.SHIFT, Keys.HOME, Keys.NULL, indent + line or Keys.DELETE)
+        page.press(Keys.ENTER, (Keys.SHIFT, Keys.HOME), indent + line or Keys.DELETE)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_a_new_student_solves_the_lab_and_hands_it_in(page, page_of, assignment)
     assert page.score() == "Score: 0 of 100"
     assert "neurograde " not in page.code() + page.text(".lesson")
     page.click(".cm-line")
-    page.press(Keys.CONTROL, Keys.END)
+    page.press((Keys.CONTROL, Keys.END))
     type_lines(page, [node for node in nodes if getattr(node, "name", "") not in steps], "")
     for name in (name for name, step in steps.items() if not step.bonus):
         assert page.settle().text("#heading").startswith(f"Next step: {name}")
@@ -89,7 +89,7 @@ def test_a_notebook_is_opened_marked_and_saved_as_one(page, page_of, tmp_path):
 def test_work_is_never_lost(page, page_of, tmp_path):
     browser, lab = page.browser, page_of("perceptron")
     page.visit(lab).click(".cm-line")
-    page.press(Keys.CONTROL, Keys.END, Keys.NULL, "# typed at once")
+    page.press((Keys.CONTROL, Keys.END), "# typed at once")
     assert page.visit(lab).code().endswith("# typed at once")
     assert "typed at once" not in page.visit(page_of("hebb")).code()
 
@@ -136,8 +136,8 @@ def test_the_keyboard_is_not_trapped_in_the_editor(page, page_of):
     assert focused() == editor
     page.press(Keys.TAB)
     assert (focused(), page.code()) == (call, stub)
-    page.press(Keys.SHIFT, Keys.TAB)
-    page.press(Keys.CONTROL, Keys.END, Keys.NULL, "#", Keys.TAB, "a", Keys.ESCAPE, Keys.TAB)
+    page.press((Keys.SHIFT, Keys.TAB))
+    page.press((Keys.CONTROL, Keys.END), "#", Keys.TAB, "a", Keys.ESCAPE, Keys.TAB)
     assert (focused(), page.code()) == (call, f"{stub}#   a")
 
 

@@ -6,6 +6,8 @@ import shutil
 import time
 
 import pytest
+from selenium import webdriver
+from selenium.webdriver import ActionChains
 
 from tests.command import neurograde
 
@@ -23,8 +25,6 @@ def start_browser(name, downloads, *, with_storage=True):
     program, driver = map(shutil.which, programs[name])
     if not (program and driver):
         pytest.skip(f"needs {' and '.join(programs[name])}")
-    from selenium import webdriver
-
     if name == "firefox":
         options = webdriver.FirefoxOptions()
         options.binary_location = program
@@ -75,7 +75,14 @@ class Page:
         self.one(selector).click()
 
     def press(self, *keys):
-        self.browser.switch_to.active_element.send_keys(*keys)
+        """A pair is a key that is held down, and one that is struck."""
+        actions = ActionChains(self.browser)
+        for key in keys:
+            if isinstance(key, tuple):
+                actions.key_down(key[0]).send_keys(key[1]).key_up(key[0])
+            else:
+                actions.send_keys(key)
+        actions.perform()
 
     def settle(self):
         until(lambda: self.one("#feedback").get_attribute("aria-busy") == "false")
