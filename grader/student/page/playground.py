@@ -20,8 +20,8 @@ from grader.core.i18n import _
 from grader.core.judge.grade import grade
 from grader.core.judge.runner import Runner
 from grader.core.judge.survey import best_survey
-from grader.core.report.record import Report
-from grader.core.report.wording import NOTES
+from grader.core.report.record import Report, StepReport
+from grader.core.report.wording import NOTES, location_text
 from grader.core.text import printable
 from grader.plotting import Experiment, Frame
 from grader.student import experiments
@@ -52,14 +52,14 @@ def play(lab: Lab, name: str, settings: dict[str, Any], report: Any) -> dict[str
     runner = Runner.of(lab.submission, lab.bank.assignment, lab.executor)
     run = _Run(lab, experiment, settings, runner.program)
     # Steps that pass may do so only with more of the file's top level run, or without its prints.
-    if run.cut_short and not to_fix and (outline := lab.executor.outline(runner.program.source)):
+    if run.reply and not to_fix and (outline := lab.executor.outline(runner.program.source)):
         best = best_survey(runner, outline, lab.bank).runner
         if best != runner:
             run = _Run(lab, experiment, settings, best.program)
-    unwritten = [s.name for s in checked.steps if s.name in to_fix and s.status == "not_attempted"]
+    steps = [step for step in checked.steps if step.name in to_fix]
     return {
         "frames": experiments.as_json(run.frames),
-        "lines": list(_lines(run, to_fix, unwritten, lab)),
+        "lines": list(_lines(run, steps, lab)),
     }
 
 
@@ -103,10 +103,6 @@ class _Run:
         if self.reply and self.reply.failure and self.reply.failure.kind == "memory":
             gc.collect()
 
-    @property
-    def cut_short(self) -> bool:
-        return self.reply is not None
-
     def _ask(self, step: Step, call: bytes) -> Plain:
         self.step, self.call = step.name, call
         self._interpreter.answer(Calls(step.name, [call]))
@@ -116,27 +112,30 @@ class _Run:
         return self._replies.pop().value
 
 
-def _lines(run: _Run, to_fix: list[str], unwritten: list[str], lab: Lab) -> Iterator[Line]:
-    failure = run.reply and run.reply.failure
+def _lines(run: _Run, to_fix: list[StepReport], lab: Lab) -> Iterator[Line]:
+    failure, names = run.reply and run.reply.failure, [step.name for step in to_fix]
+    unwritten = [step.name for step in to_fix if step.status == "not_attempted"]
     if failure and failure.kind in _UNWRITTEN and unwritten:
         yield _line("prose", _("To run this, first write: {steps}"), unwritten)
-        return
-    if run.reply:
-        yield from _stop_lines(run, run.reply, lab)
+    elif run.reply:
+        yield from _stop_lines(
+            run, run.reply, next((s for s in to_fix if s.has_own_fault), None), lab
+        )
     elif run.error and to_fix:  # which excuses an experiment that chokes on wrong answers
-        yield _line("diagnosis", _("Not drawn. First get these steps to pass: {steps}"), to_fix)
-        return
+        yield _line("diagnosis", _("Not drawn. First get these steps to pass: {steps}"), names)
     elif run.error:
         raise GraderError(run.error)
-    if to_fix:
-        yield _line("note", _("It may look wrong until these steps pass: {steps}"), to_fix)
+    elif to_fix:
+        yield _line("note", _("It may look wrong until these steps pass: {steps}"), names)
 
 
-def _stop_lines(run: _Run, reply: Reply, lab: Lab) -> Iterator[Line]:
+def _stop_lines(run: _Run, reply: Reply, faulty: StepReport | None, lab: Lab) -> Iterator[Line]:
+    """An error inside another step is placed only at its call, so the check's line is better."""
+    place = faulty and faulty.faulty_line
     if run.step:
         yield _line("prose", _("The run stopped at a call of {steps}."), [run.step])
     if reply.failure:
-        yield from failure_lines(reply.failure, lab)
+        yield from failure_lines(reply.failure, lab)[: 1 if place else None]
     else:
         yield {"role": "diagnosis", "text": _(NOTES[_misfit(reply.value)])}
     if run.step:
@@ -144,6 +143,11 @@ def _stop_lines(run: _Run, reply: Reply, lab: Lab) -> Iterator[Line]:
         yield {"role": "code", "text": call[:_LONGEST_CALL] + "…" * (len(call) > _LONGEST_CALL)}
     if not reply.failure:
         yield {"role": "value", "text": _("gave:") + " " + printable(reprlib.repr(reply.value))}
+    if faulty:
+        yield {"role": "prose", "text": _("Fix first: {step}").format(step=f"`{faulty.name}`")}
+    if place:
+        text = printable(f"{location_text(place)}: {place.text}")
+        yield {"role": "value", "text": text, "line": lab.work.line_of(place)}
 
 
 def _misfit(value: Plain) -> str:

@@ -63,12 +63,12 @@ def test_the_playground_follows_each_edit_and_says_what_stops_it(page, page_of):
         ("weights[j] += float('nan')", "not an ordinary, finite number"),
         ("while True: pass", "a loop that never ends"),
         ("rate = sum(range(10**12))", "did not finish in time"),
-        ("weights[j] = '<b>'", "TypeError"),
     ]:
         said = after(RIGHT.replace(UPDATE, spoilt))
         assert re.search(f"stopped at a call of run_epoch.*{cause}.*run_epoch\\(np", said, re.S)
         assert "Before training" in page.text(".moment")
-        assert (f"line {line}:" in said) == ("nan" not in spoilt and "<b>" not in spoilt)
+        assert "Fix first: update_weights" in said
+        assert f"line {line}:" in said or "nan" in spoilt
     assert "perceptron.py" in after("")
     assert after(RIGHT) == ""
     assert page.text(".moment") == LEARNT

@@ -51,7 +51,7 @@ export function start(root, { experiments, text }, lab) {
   root.append(holder);
   choose(first);
   lab.onCheck(() => {
-    for (const one of views.values()) one.isStale = true;
+    for (const one of views.values()) one.expire();
     run();
   });
   // This is also how it learns that its tab is shown again.
@@ -86,7 +86,7 @@ class View {
     const moment = element("p", { className: "moment", role: "status" }, this.#caption, this.#values);
     this.root = element(
       "div",
-      { className: "experiment" },
+      { className: "experiment", "aria-busy": true },
       element("p", {}, experiment.text),
       this.#lines,
       this.#stage,
@@ -101,7 +101,7 @@ class View {
     const set = (setting) => {
       this.settings[name] = setting;
       write(`playground/${this.experiment.name}`, this.settings);
-      this.isStale = true;
+      this.expire();
       this.onChange();
     };
     const { type, label, options, start } = control;
@@ -123,9 +123,12 @@ class View {
     return [element("label", { htmlFor: id }, label), slider, shown];
   }
 
+  expire() {
+    this.isStale = this.root.ariaBusy = true;
+  }
+
   async run() {
     this.isStale = false;
-    this.root.ariaBusy = true;
     const { frames, lines } = await this.#answer();
     this.root.ariaBusy = this.isStale;
     this.#frames = frames;
