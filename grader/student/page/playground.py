@@ -134,11 +134,13 @@ def _stop_lines(run: _Run, reply: Reply, faulty: StepReport | None, lab: Lab) ->
     place = faulty and faulty.faulty_line
     if run.step:
         yield _line("prose", _("The run stopped at a call of {steps}."), [run.step])
-    if reply.failure:
-        yield from failure_lines(reply.failure, lab)[: 1 if place else None]
+    if failure := reply.failure:
+        if failure.kind == "endless":  # which has no words of its own
+            failure = Failure("timeout", place=failure.place)
+        yield from failure_lines(failure, lab)[: 1 if place else None]
     else:
         yield {"role": "diagnosis", "text": _(NOTES[_misfit(reply.value)])}
-    if run.step:
+    if run.step and not faulty:  # otherwise the check has a smaller one
         call = f"{run.step}({literal(unpack(run.call))[1:-1]})"
         yield {"role": "code", "text": call[:_LONGEST_CALL] + "…" * (len(call) > _LONGEST_CALL)}
     if not reply.failure:

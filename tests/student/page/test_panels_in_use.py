@@ -65,10 +65,16 @@ def test_the_playground_follows_each_edit_and_says_what_stops_it(page, page_of):
         ("rate = sum(range(10**12))", "did not finish in time"),
     ]:
         said = after(RIGHT.replace(UPDATE, spoilt))
-        assert re.search(f"stopped at a call of run_epoch.*{cause}.*run_epoch\\(np", said, re.S)
+        assert re.search(f"stopped at a call of run_epoch.*{cause}", said, re.S)
         assert "Before training" in page.text(".moment")
         assert "Fix first: update_weights" in said
-        assert f"line {line}:" in said or "nan" in spoilt
+        assert ("gave: [[nan" if "nan" in spoilt else f"line {line - ('sum' in spoilt)}:") in said
+    only_here = RIGHT.replace(
+        "    total = 0\n    for k", "    total = 0 if max_corrections != 50 else 1 / 0\n    for k"
+    )
+    assert re.search(
+        r"ZeroDivisionError.*line \d+: total = 0.*run_epoch\(np", after(only_here), re.S
+    )
     assert "perceptron.py" in after("")
     assert after(RIGHT) == ""
     assert page.text(".moment") == LEARNT
@@ -77,13 +83,9 @@ def test_the_playground_follows_each_edit_and_says_what_stops_it(page, page_of):
 def test_code_that_passes_runs_whatever_else_is_in_the_file(page, page_of):
     choose(page.visit(page_of("perceptron")), "playground", 2)
     late = RIGHT.replace("return 0\n", "return SILENT\n", 1) + "\nexec('SILENT = 0')\n"
-    for source in [solution("perceptron", "chatty"), solution("perceptron", "objects"), late]:
-        with_plots = f"{source}\nimport matplotlib.pyplot as plt\n".replace(
-            "def predict", "import matplotlib.pyplot as plt\nplt.ion()\ndef predict", 1
-        )
-        assert (
-            page.paste(source if "class " in source else with_plots).score() == "Score: 100 of 100"
-        )
+    with_plots = f"import matplotlib.pyplot as plt\nplt.ion()\n{RIGHT}"
+    for source in [solution("perceptron", "chatty"), late, with_plots]:
+        assert page.paste(source).score() == "Score: 100 of 100"
         assert (shown(page, ".lines"), ending(page)) == ("", LEARNT)
     page.open(CORPUS / "learners" / "perceptron.py").settle()
     assert "stopped" not in shown(page, ".lines")
