@@ -27,8 +27,11 @@ export function start(root, { experiments, text }, lab) {
   async function run() {
     if (isRunning) return;
     isRunning = true;
-    while (view.isStale && !root.hidden) await view.run();
-    isRunning = false;
+    try {
+      while (view.isStale && !root.hidden) await view.run();
+    } finally {
+      isRunning = false;
+    }
   }
 
   function choose(index, { anew = false } = {}) {
