@@ -4,8 +4,11 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
+
+from grader.core.errors import GraderError, InputError
 
 if TYPE_CHECKING:
     from grader.core.execution.executor import Executor
@@ -32,11 +35,26 @@ def sandboxed() -> _Opening:
 @contextmanager
 def confined() -> Iterator["Executor"]:
     """An Executor that is safe for other people's code. Raises InputError if there is none."""
-    from grader.sandbox.safety import require_safety
+    from grader.sandbox.safety import describe, is_safe
 
     with safest() as executor:
-        require_safety(executor)
+        try:
+            problem = "" if is_safe(found := executor.confinement) else describe(found)
+        except GraderError as error:
+            problem = str(error).strip()
+        if problem:
+            raise InputError(
+                f"other people's code is not confined on this machine.\n{problem}\n"
+                "Or pass --unconfined, if you trust every submission as you would your own code."
+            )
         yield executor
+
+
+@cache
+def require_confinement() -> None:
+    """Refuse now, and fetch now, before each of several processes would."""
+    with confined():
+        pass
 
 
 def safest() -> _Opening:
@@ -52,8 +70,6 @@ def safest() -> _Opening:
 
 
 def _choice() -> str:
-    from grader.core.errors import InputError
-
     if (choice := os.environ.get("NEUROGRADE_SANDBOX", "")) not in ("", "portable", "wasm"):
         raise InputError(f"NEUROGRADE_SANDBOX is {choice!r}, but can only be wasm or portable.")
     return choice
@@ -71,7 +87,6 @@ def _executor(launch: Callable[[], "Launcher"]) -> Iterator["Executor"]:
 @contextmanager
 def _if_safe(first: _Opening, otherwise: _Opening) -> Iterator["Executor"]:
     """The probe is a real worker, which loads NumPy and then tries to get out."""
-    from grader.core.errors import GraderError
     from grader.sandbox.safety import is_safe
 
     with ExitStack() as stack:
@@ -86,7 +101,6 @@ def _if_safe(first: _Opening, otherwise: _Opening) -> Iterator["Executor"]:
 
 
 def _wasm_launcher() -> "Launcher":
-    from grader.core.errors import InputError
     from grader.sandbox.safety import NO_DENO
 
     if not find_spec("deno"):
