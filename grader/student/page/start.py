@@ -8,6 +8,7 @@ from typing import Any
 from pyodide.ffi import run_sync  # type: ignore[import-not-found]
 
 from grader.core.assignments import KIT
+from grader.sandbox.wasm import threads
 from grader.student.page.service import Service
 
 _SECONDS_BETWEEN_PAUSES = 0.03
@@ -30,6 +31,7 @@ class _Worker:
 
 
 def start(functions: Any, assignment_folder: str, language: str) -> Callable[[str], str]:
+    threads.run_at_once()
     return Service(_Worker(functions), KIT / assignment_folder, language).answer
 
 

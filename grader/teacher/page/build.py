@@ -37,6 +37,7 @@ _MODULES = (
     "grader.assignment",
     "grader.core",
     "grader.plotting",
+    "grader.sandbox.wasm.threads",
     "grader.student.experiments",
     "grader.student.hints",
     "grader.student.progress",

@@ -89,6 +89,7 @@ TRICKS = [
     "import math; math.isclose = lambda *a, **k: True; math.exp = None",
     "import builtins; builtins.round = lambda *a: 100; builtins.leftover = 1",
     "import sys; sys.stdout.close(); sys.stdout = sys.stderr = None",
+    "import threading; (thread := threading.Thread(target=int)).start(); thread.join()",
     "import sys; sys.setrecursionlimit(90)",
     "import fractions; fractions.Fraction.__add__ = fractions.Decimal = None",
     "import numpy as np; np.seterr(all='raise'); np.set_printoptions(precision=1)",
