@@ -61,7 +61,7 @@ class Clock:
             raise self._stopped.with_traceback(None)
 
     def _stop(self, cause: Stopped) -> None:
-        self._stopped = self._stopped or cause
+        self._stopped = cause
         self._watch_lines(True)  # so that even an `except:` cannot go on
         self.raise_if_stopped()
 
@@ -83,8 +83,9 @@ class Clock:
     def _tick(self, number: int, frame: FrameType | None) -> None:
         # No built-in function is used here, since the student's code may have replaced any.
         gap, self._last_tick = _now() - self._last_tick, _now()
-        if not self._stopped:
-            self._host.alive(limits.CALL_SECONDS * _SLOWDOWN + _GRACE)
+        if self._stopped:  # if that does not end the call, the silence will end the worker
+            return
+        self._host.alive(limits.CALL_SECONDS * _SLOWDOWN + _GRACE)
         if not self._allowed:
             return
         longest = self._allowed / _FEWEST_TICKS

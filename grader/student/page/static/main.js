@@ -9,7 +9,8 @@ import { startTabs } from "page/tabs.js";
 
 const CHECK = "grader.student.page.feedback:check";
 const RUN = "grader.student.page.own_call:run";
-const TYPING_PAUSE_MS = 250;
+const TYPING_PAUSE_MS = 200;
+const OLD_SCORE_MS = 1000; // after this, the last score could pass for that of the code being checked
 
 const python = new Python(
   () => files.work,
@@ -53,6 +54,7 @@ function onDraft(step) {
 }
 
 async function check({ typed }) {
+  timer = setTimeout(setText, OLD_SCORE_MS, byId("score"), "");
   try {
     const result = await python.ask(CHECK, {}, { background: true, onDraft });
     if (!result) return;
@@ -62,6 +64,7 @@ async function check({ typed }) {
     lab.check = null;
     feedback.showNothing(messageOf(error));
   }
+  clearTimeout(timer);
   setStatus(isStarted ? "ready" : "broken");
   events.dispatchEvent(new Event("check"));
 }
