@@ -1,6 +1,7 @@
 // Emscripten's file system, which lives in JavaScript's memory: frozen, but for a scratch folder.
 
 const SCRATCH = "/scratch";
+const LONGEST_PATH = 500; // looking up much longer ones is so slow that it would pass for a hang
 const OPEN_DEVICES = ["null", "random", "urandom"];
 
 export class Files {
@@ -44,6 +45,7 @@ export class Files {
 
   // A file that is removed but still open counts too.
   exceeds(size, entries) {
+    if (this.#FS.cwd().length > LONGEST_PATH) return true;
     const open = this.#FS.streams.filter((stream) => stream && !Object.isFrozen(stream.node));
     const nodes = [...new Set([...inside(this.#scratch), ...open.map((stream) => stream.node)])];
     return nodes.length > entries || nodes.reduce((sum, n) => sum + (n.usedBytes ?? 0), 0) > size;
