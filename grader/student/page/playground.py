@@ -42,7 +42,7 @@ class _NoAnswer(BaseException):
 def play(lab: Lab, name: str, settings: dict[str, Any], report: Any) -> dict[str, Any]:
     """The frames, and lines that say why they stop short or may mislead.
 
-    `report` is that of the newest check, if there has been one.
+    `report` is that of the newest check, unless that ended in an error.
     """
     experiment = _declared(lab.executor, lab.bank.folder)[name]
     checked = (

@@ -3,7 +3,7 @@
 import { Board } from "page/board.js";
 import { Area, drawChart, fitted, legend, written } from "page/chart.js";
 import { chips } from "page/chips.js";
-import { data, element, prose, setText } from "page/dom.js";
+import { byId, data, element, prose, setText } from "page/dom.js";
 import { drawLines } from "page/feedback.js";
 import { Player } from "page/player.js";
 import { Problem } from "page/python.js";
@@ -25,7 +25,8 @@ export function start(root, { experiments, text }, lab) {
 
   // One run at a time, and then one more for all that has changed meanwhile. So a drag gets answers.
   async function run() {
-    if (isRunning) return;
+    const awaitsFirstCheck = !lab.check && byId("feedback").ariaBusy === "true";
+    if (isRunning || awaitsFirstCheck) return;
     isRunning = true;
     try {
       while (view.isStale && !root.hidden) await view.run();
