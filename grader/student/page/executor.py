@@ -67,6 +67,7 @@ class PageExecutor:
     def begin(self, lost: dict[str, FailureKind] | None) -> None:
         """Start on a question of the page's. `lost` is as for a Clock."""
         self.clock.lost, self._skip = lost, {}
+        self._free_memory()
         self._isolation.clean_up()
 
     def outline(self, source: Source) -> Outline | None:
@@ -119,15 +120,14 @@ class PageExecutor:
         if edited := bool(source.edits or program.tentative):  # it may hang where the rest does not
             skip = dict(skip)
         while True:
-            load = Load(program.loading, list(skip.items()))
-            answers, stop = self._ask([Open(source, describe=False), load, *requests], edited=edited)
+            opening, load = Open(source, describe=False), Load(program.loading, list(skip.items()))
+            answers, stop = self._ask([opening, load, *requests], edited=edited)
             if not answers:
                 return [], Reply(None, Failure("uncompilable"))
             # While it loads, the interpreter names each statement, and then sends an empty reply.
-            if (
-                end := next((n for n, a in enumerate(answers) if n and not a.value), 0)
-            ) or not stop:
-                return answers[end + 1 :], stop
+            loaded = next((n for n, reply in enumerate(answers) if n and not reply.value), 0)
+            if loaded or not stop:
+                return answers[loaded + 1 :], stop
             statement = tuple(answers[-1].value) if answers[1:] else None
             if not statement or statement in skip or len(skip) == _MAX_SKIPPED_STATEMENTS:
                 return [], stop

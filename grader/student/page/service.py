@@ -1,6 +1,7 @@
 """Answers the page's questions. Each names a function, which gets a Lab and gives plain data."""
 
 import base64
+import gc
 import pkgutil
 import tempfile
 import traceback
@@ -34,6 +35,7 @@ class Service:
         i18n.use(language, folder.path)
         self._host, self._bank = host, open_stored(folder)
         self._executor = PageExecutor(host, Path(tempfile.mkdtemp()))
+        gc.freeze()  # so that collecting a student's garbage takes no time
 
     def answer(self, text: str) -> str:
         """JSON with one key: `value`, the `problem` with the student's input, or our `fault`."""

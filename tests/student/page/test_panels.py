@@ -75,7 +75,13 @@ def test_only_a_bias_learns_nor_and_nothing_learns_xor(built):
 
 
 def test_a_run_that_is_cut_off_says_so(built):
-    frames = run(built, "perceptron", "training", cards=[[0.1, 0, 1], [0.1, 0, 0], [0.2, 0, 1], [0.05, 0, 0]], rate=0)
+    frames = run(
+        built,
+        "perceptron",
+        "training",
+        cards=[[0.1, 0, 1], [0.1, 0, 0], [0.2, 0, 1], [0.05, 0, 0]],
+        rate=0,
+    )
     assert len(frames) == experiments.MOST_FRAMES
     assert "only its first 500 steps" in frames[-1]["caption"]
 

@@ -123,6 +123,7 @@ export class Feedback {
     const key = JSON.stringify([heading, aside, lines]);
     if (key !== this.drawn) {
       this.drawn = key;
+      byId("step").scrollTop = 0;
       byId("heading").replaceChildren(...prose(heading), " ", element("small", {}, aside));
       byId("lines").replaceChildren(...drawLines(lines, this.editor));
     }
