@@ -19,8 +19,8 @@ function keep(what, value) {
 // `html` is from grader/core/quiz/markup.py, which has escaped the author's words. None is the student's.
 const marked = (className, innerHTML) => element("div", { className, innerHTML });
 
-// A line never breaks inside "w = (1, 2)".
-const unbroken = (text) => text.replace(/ = |, (?=[−\d(])/g, (part) => part.replaceAll(" ", "\u00a0"));
+// A line never breaks inside "w = (1, 2)" or "s (3)".
+const unbroken = (text) => text.replace(/ = |, (?=[−\d(])| (?=\(\d\))/g, (part) => part.replaceAll(" ", "\u00a0"));
 
 export function start(root, { questions, text }, lab) {
   const holder = element("div");
