@@ -3,7 +3,6 @@
 from grader.assignment import END_TO_END
 from grader.core.assignments import HANDED_OUT, AssignmentFolder
 from grader.core.i18n import _
-from grader.core.report import terminal
 from grader.core.report.record import Report
 from grader.core.streams import SHOWS_SYMBOLS
 from grader.core.text import printable
@@ -12,6 +11,8 @@ _BAR_WIDTH = 20
 
 
 def for_stdout(report: Report, *, verbose: bool) -> str:
+    from grader.core.report import terminal  # the browser page has no Click
+
     return terminal.render(report, unicode=SHOWS_SYMBOLS, verbose=verbose)
 
 
