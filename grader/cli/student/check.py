@@ -28,7 +28,8 @@ def _report_file(name: str) -> Path:
 
 def _is_stdout(path: Path) -> bool:
     try:
-        return os.path.samestat(path.stat(), os.fstat(1))
+        found = path.stat()  # on Windows every device has the number 0, `nul` too
+        return bool(found.st_ino) and os.path.samestat(found, os.fstat(1))
     except OSError:
         return False
 

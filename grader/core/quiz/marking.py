@@ -26,7 +26,7 @@ class Marked(NamedTuple):
 
 def mark(question: HandQuestion, entries: Sequence[str | float]) -> Marked:
     """Mark what was written in each of `question.blanks`, as numbers or as the text typed."""
-    values = [_read(entry) if isinstance(entry, str) else entry for entry in entries]
+    values = [read_number(entry) if isinstance(entry, str) else entry for entry in entries]
     marked: list[MarkedBlank] = []
     for index, (blank, value) in enumerate(zip(question.blanks, values, strict=True)):
         if _same(value, blank.answer):
@@ -45,9 +45,9 @@ def mark(question: HandQuestion, entries: Sequence[str | float]) -> Marked:
     return Marked(marked, sum(blank.points * CREDIT[one.verdict] for blank, one in earned))
 
 
-def _read(text: str) -> float:
+def read_number(text: str) -> float:
     """Either decimal mark, and any dash for a minus. Not a number, if it is none."""
-    text = re.sub("[−–—]", "-", "".join(text.split()))
+    text = re.sub("[−–—‐‑]", "-", "".join(text.split()))
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
 
 

@@ -18,7 +18,7 @@ from deno import find_deno_bin
 from filelock import FileLock
 
 from grader.core.errors import InputError
-from grader.core.files import cache_folder
+from grader.core.files import cache_folder, patiently
 
 _WASM_WHEELS = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
 
@@ -65,7 +65,7 @@ def cached(kind: str, inputs: Sequence[bytes], make: Callable[[Path], None]) -> 
                 shutil.rmtree(partial, ignore_errors=True)
                 partial.mkdir()
                 make(partial)
-                partial.rename(folder)
+                patiently(lambda: partial.rename(folder))
     except OSError as error:
         raise InputError(
             f"the WebAssembly runtime cannot be kept in {folder.parent}: {error.strerror}.\n"

@@ -48,6 +48,6 @@ def _remark(blank: marking.MarkedBlank, entry: str) -> str:
         return _("Worked rightly from your earlier mistake, which earns half the points.")
     if blank.slip:
         return blank.slip.message
-    if math.isnan(marking._read(entry)):
+    if math.isnan(marking.read_number(entry)):
         return _("This cannot be read as a number. Write only the result, such as −3.")
     return _("Not right. Go through the arithmetic and the signs again.")

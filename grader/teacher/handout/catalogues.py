@@ -51,7 +51,8 @@ def assignment_messages(assignment_folder: AssignmentFolder) -> Messages:
         messages |= {check.title: f"{step.name}: check" for check in step.checks}
         messages |= dict.fromkeys(step.hints, f"{step.name}: hint")
         messages |= {text: f"{step.name}: mistake {id}" for id, text in step.mistakes.items()}
-    messages |= marked_in(assignment_folder.path.glob("plots.py"), assignment_folder.path)
+    for name in ("plots.py", "playground.py"):
+        messages |= marked_in(assignment_folder.path.glob(name), assignment_folder.path)
     return {message: place for message, place in messages.items() if message}
 
 

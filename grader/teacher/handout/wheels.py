@@ -28,7 +28,7 @@ _COMMAND = "neurograde_command"
 # pip looks this one up by name. No public index accepts a "+", so none can offer an impostor.
 _COMMAND_VERSION = "1+handout"
 # At any depth in `grader`. What is under `page` runs only in a browser.
-_NOT_IN_HANDOUTS = {"teacher", "page", "mistake.py", "strategies.py"}
+_NOT_IN_HANDOUTS = {"teacher", "page", "mistake.py", "question.py", "quiz", "strategies.py"}
 _FOR_CHECKING = {
     "charset-normalizer", "click", "colorama", "jsonschema", "msgspec", "numpy", "platformdirs",
     "polib", "psutil", "py-landlock", "pyseccomp", "pywin32",

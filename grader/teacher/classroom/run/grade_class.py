@@ -100,7 +100,9 @@ def _begin(request: Request, folder: ResultsFolder) -> _Run:
             outcomes[student.id] = last
         if job := job_for(student, adjustment, last, terms):
             jobs.append(job)
-    _require_gradable([job for job in jobs if job.to_grade], terms, request)
+    _require_gradable([job for job in jobs if job.to_grade], terms)
+    if jobs and not request.unconfined:
+        require_confinement()
 
     ledger = replace(ledger, bank=plan.build(folder.next_bank if starts_regrade else folder.bank))
     if starts_regrade:
@@ -172,7 +174,7 @@ def _all_or_nothing(request: Request) -> Iterator[None]:
         ) from error
 
 
-def _require_gradable(jobs: Sequence[Job], terms: Terms, request: Request) -> None:
+def _require_gradable(jobs: Sequence[Job], terms: Terms) -> None:
     if jobs and not terms.may_grade:
         raise InputError(
             f"{terms.folder.path} was marked by an earlier release, whose scores differ from this "
@@ -186,8 +188,6 @@ def _require_gradable(jobs: Sequence[Job], terms: Terms, request: Request) -> No
                     f"The stored work of {job.student.label} is lost or damaged. No grade has "
                     f"changed. Give {attempt.origin} again."
                 )
-    if jobs and not request.unconfined:
-        require_confinement()
 
 
 def _work(jobs: Sequence[Job], terms: Terms, request: Request) -> dict[str, Outcome]:
