@@ -12,6 +12,7 @@ import pytest
 from tests.command import ROOT, TINY, counterexample_of, neurograde, report_of, solution
 from tests.handouts import hand_out, install, libraries_of, pip, student_environment
 
+pytestmark = pytest.mark.system
 PARTS = ("exercises", "grader", "reference", "pyproject.toml", "README.md")
 OFFLINE = ("--quiet", "--no-deps", "--no-index", "--no-build-isolation")
 

@@ -52,6 +52,10 @@ def without(system_calls):
     return (sys.executable, "-c", WITHOUT, system_calls, NEUROGRADE)
 
 
+def without_deno_or(system_calls):
+    return (*without(system_calls)[:-1], sys.executable, "-c", NO_DENO)
+
+
 @pytest.fixture(
     params=[
         {},
@@ -158,6 +162,7 @@ def test_no_socket_process_or_signal(tmp_path, system):
     assert bystander.returncode == 0
 
 
+@pytest.mark.system
 def test_honest_code_can_import_and_use_anything_standard(tmp_path, system):
     modules = (
         "asyncio bz2 concurrent.futures ctypes dataclasses decimal fractions hashlib logging lzma "
@@ -301,7 +306,7 @@ def test_a_weak_system_runs_other_peoples_code_in_webassembly(tmp_path, missing)
 def test_without_confinement_only_ones_own_code_runs(tmp_path, missing, advice):
     bank = store.save(cached_bank(find(str(TINY))), tmp_path / "bank", with_reference=True)
     appeal = ("check", TINY / "reference.py", "--bank", bank.folder.path)
-    command = (*without(missing)[:-1], sys.executable, "-c", NO_DENO)
+    command = without_deno_or(missing)
     for refused in (neurograde(*appeal, command=command), neurograde("doctor", command=command)):
         assert refused.returncode in (1, 2)
         assert "NOT confined" in refused.stdout + refused.stderr

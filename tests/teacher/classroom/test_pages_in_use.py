@@ -10,6 +10,7 @@ from tests.teacher.classroom import downloads
 from tests.teacher.classroom.browsing import cells, click, find_all
 from tests.teacher.classroom.grading import POLICY, RIGHT, WRONG, adjust, grade, learner, page_text
 
+pytestmark = pytest.mark.system
 ENTER = "\ue007"
 LATE = datetime(2027, 1, 13)
 RAISING = (

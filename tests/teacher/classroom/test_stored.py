@@ -101,7 +101,7 @@ def test_a_full_disk_or_a_refusal_leaves_no_adjustments_behind(out, first_run, m
     write_bytes = Path.write_bytes
 
     def run_out_of_space(path, content):
-        if "adjustments" in path.name:
+        if b"override" in content.partition(b"\n")[0][:200]:  # the header of adjustments.csv
             path.touch()
             raise OSError(errno.ENOSPC, "No space left on device")
         return write_bytes(path, content)

@@ -11,7 +11,7 @@ import pytest
 from grader.assignment.values import leaves
 from grader.teacher.defence.cases import is_plain_to_see
 from tests.command import ROOT, neurograde, solution
-from tests.sandbox.test_confinement import without
+from tests.sandbox.test_confinement import without_deno_or
 from tests.teacher.defence.pasting import check_answers, paste, source_of
 from tests.teacher.defence.works import SHORT, WORKS, write_class
 
@@ -199,10 +199,11 @@ def test_bad_input_is_refused_and_nothing_is_lost(folder, sheets, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="system calls are taken away with seccomp")
 def test_without_confinement_nothing_runs_unless_asked(tmp_path):
     arguments = ("defence", RELEASED, "--out", tmp_path / "out", "--student", "1")
-    refused = neurograde(*arguments, command=without("seccomp prctl"))
+    command = without_deno_or("seccomp prctl")
+    refused = neurograde(*arguments, command=command)
     assert (refused.returncode, list(tmp_path.iterdir())) == (2, [])
     assert "--unconfined" in refused.stderr
-    assert neurograde(*arguments, "--unconfined", command=without("seccomp prctl")).returncode == 0
+    assert neurograde(*arguments, "--unconfined", command=command).returncode == 0
 
 
 def test_a_released_results_folder_is_read_and_left_as_it_is(tmp_path):
