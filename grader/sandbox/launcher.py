@@ -7,10 +7,11 @@ import subprocess
 import sys
 import tempfile
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, Self
 
 from grader.core.errors import GraderError
 from grader.sandbox import scratch
@@ -24,6 +25,7 @@ _BOOT = (
     "import sys; sys.path += sys.argv[4:];"
     "from grader.sandbox.start import main; main(*sys.argv[1:])"
 )
+_SPARES = min((os.cpu_count() or 1) - 1, 3)  # a file with a slip takes four workers
 _PASSED_ON = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "LD_LIBRARY_PATH", "SYSTEMROOT")
 _ONE_THREAD = (
     "OPENBLAS_NUM_THREADS",
@@ -37,6 +39,12 @@ class Worker(NamedTuple):
     pid: int
     replies: "Reader"
     requests: "Writer"
+
+
+class _Started(NamedTuple):
+    worker: Worker
+    trace: IO[bytes]
+    streams: ExitStack
 
 
 class Launcher(ABC):
@@ -96,7 +104,8 @@ class Launcher(ABC):
         if sys.platform == "win32":
             from grader.sandbox.confine import windows
 
-            self._job = windows.put_in_job(process.pid, self.footprint)
+            # Closing a job ends its process, so it must last as long as that does.
+            vars(process)["job"] = windows.put_in_job(process.pid, self.footprint)
             self.layers = ("job-object",)
         return process
 
@@ -120,17 +129,21 @@ class NativeLauncher(Launcher):
         """Wait until the killed worker is gone."""
 
     def start(self) -> Worker:
+        worker, self._trace, self._streams = self._next()
+        self._pid = worker.pid
+        return worker
+
+    def _next(self) -> _Started:
         with ExitStack() as ours, ExitStack() as theirs:
-            self._trace = ours.enter_context(tempfile.TemporaryFile())
+            trace = ours.enter_context(tempfile.TemporaryFile())
             their_requests, requests = os.pipe()
             replies, their_replies = os.pipe()
             theirs.callback(os.close, their_requests)
             theirs.callback(os.close, their_replies)
             reader = ours.enter_context(os.fdopen(replies, "rb"))
             writer = ours.enter_context(os.fdopen(requests, "wb"))
-            self._pid = self._spawn(their_requests, their_replies, self._trace.fileno())
-            self._streams = ours.pop_all()
-        return Worker(self._pid, reader, writer)
+            pid = self._spawn(their_requests, their_replies, trace.fileno())
+            return _Started(Worker(pid, reader, writer), trace, ours.pop_all())
 
     def kill(self) -> None:
         """With any processes that it was able to start."""
@@ -202,15 +215,37 @@ class ForkLauncher(NativeLauncher):
 class FreshLauncher(NativeLauncher):
     """Starts an interpreter for each worker, where forking is unsafe or unknown."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._waiting: deque[_Started] = deque()
+        self._spares = 0
+
     def _wrapper(self) -> list[str]:
         return []
 
+    def _next(self) -> _Started:
+        """A correct file needs one worker. From the second on, the next few start meanwhile."""
+        while len(self._waiting) <= self._spares:
+            self._waiting.append(super()._next())
+        self._spares = _SPARES
+        return self._waiting.popleft()
+
     def _spawn(self, requests: int, replies: int, trace: int) -> int:
-        self._worker = self._interpreter(self._wrapper(), "fresh", requests, replies, trace)
-        return self._worker.pid
+        process = self._interpreter(self._wrapper(), "fresh", requests, replies, trace)
+        self._processes[process.pid] = process
+        return process.pid
 
     def _reap(self) -> None:
-        self._worker.wait()
+        self._processes.pop(self._pid).wait()
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.kill()
+            process.wait()
+        for spare in self._waiting:
+            spare.streams.close()
+        super().close()
 
 
 class SeatbeltLauncher(FreshLauncher):
