@@ -1,8 +1,8 @@
 """Times the other interfaces, in a hand-out. Run it as `python -m benchmarks.interfaces`."""
 
+import math
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -25,25 +25,11 @@ with contextlib.redirect_stdout(io.StringIO()):
     neurograde.check()
 print(time.perf_counter() - started)
 """
-_TIME_CONFINEMENT = """
-import os, time
-import grader.sandbox.start
-from grader.sandbox import scratch
-from grader.sandbox.confine.layers import Confiner
-folder, started = scratch.make(), time.perf_counter()
-confiner = Confiner(folder, 99)
-built = time.perf_counter()
-if os.fork():
-    os.wait()
-    scratch.remove(folder)
-else:
-    confiner.enter()
-    print(built - started, time.perf_counter() - built)
-"""
 
 
 def row(work: str, times: list[float]) -> None:
-    click.echo(f"| {work} | {median(times):.3f} s | {max(times):.3f} s |")
+    high = sorted(times)[math.ceil(0.95 * len(times)) - 1]
+    click.echo(f"| {work} | {median(times):.2f} s | {high:.2f} s | {len(times)} |")
 
 
 def saves(script: Path, sources: list[str]) -> Iterator[float]:
@@ -54,7 +40,7 @@ def saves(script: Path, sources: list[str]) -> Iterator[float]:
         screens = (line for line in watcher.stdout if b"Ctrl-C" in line)
         next(screens)
         for source in sources:
-            time.sleep(0.5)
+            time.sleep(0.2)
             started = time.perf_counter()
             script.write_text(source, encoding="utf-8")
             next(screens)
@@ -75,7 +61,7 @@ def notebook_checks(assignment: str, source: str) -> list[float]:
 @click.option("--seed", default=0, help="Chooses the submissions.")
 def main(assignment: str, seed: int) -> None:
     sources = [source for source, _ in submissions(assignment, SAVES, seed)]
-    click.echo(f"| {assignment} | Median | Slowest |\n|---|---|---|")
+    click.echo(f"| {assignment} | Median | 95th percentile | Runs |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
         root, folder = Path(name), Path(name, "first")
         os.environ |= {"NEUROGRADE_CACHE": str(root / "cache"), "LANGUAGE": "en"}
@@ -97,11 +83,16 @@ def main(assignment: str, seed: int) -> None:
         row("`check()` in a notebook", notebook_checks(assignment, sources[0]))
         row("`audit`, first run", [seconds(NEUROGRADE, "audit", assignment, cwd=root)])
         row("`demo`", [seconds(NEUROGRADE, "demo", cwd=root)])
-        if sys.platform == "linux":
-            probe = [sys.executable, "-c", _TIME_CONFINEMENT]
-            times = [subprocess.check_output(probe).split() for _ in range(RUNS)]
-            row("Building the confinement, once a command", [float(t) for t, _ in times])
-            row("Forking a worker and confining it", [float(t) for _, t in times])
+        for count in (30, 300):
+            quiz = ("quiz", "perceptron", "hebb", "--variants", count, "--out", f"quiz{count}")
+            row(f"`quiz`, {count} variants of both", [seconds(NEUROGRADE, *quiz, cwd=root)])
+        pages = [seconds(NEUROGRADE, "page", assignment, "lab.html", cwd=root) for _ in range(3)]
+        row("`page`, first run, with the fetch", pages[:1])
+        row("`page`", pages[1:])
+        checks = [
+            seconds(NEUROGRADE, "check", cwd=folder, NEUROGRADE_SANDBOX="wasm") for _ in range(4)
+        ]
+        row("`check` in WebAssembly", checks[1:])
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from benchmarks.synthetic import submissions
 NEUROGRADE = Path(sys.executable).with_name("neurograde")
 BASELINE = Path(__file__).with_name("baseline.py")
 CORES = os.cpu_count() or 1
+LARGEST_DEFENCE = 300
 CORRECT, SLIP, NO_SLIP = "a correct file", "a slip whose line is found", "another mistake"
 
 
@@ -119,6 +120,9 @@ def time_class(
     for kit in kits:
         command = (kit, "grade", paths[0].parent, "-a", assignment, "--out", out)
         runs.append((*grade_with_peak(command), seconds(*command, cwd=folder)))
+        if kit == NEUROGRADE and size <= LARGEST_DEFENCE:
+            defence = seconds(kit, "defence", out, "--out", out / "defence", cwd=folder)
+            row(f"`defence`, {size} sheets", defence, None, *[0.0] * len(kits[1:]))
         shutil.rmtree(out)
     first, memory, again = zip(*runs, strict=True)
     sample, started = paths[:sampled], time.perf_counter()
