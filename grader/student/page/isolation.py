@@ -48,6 +48,8 @@ class Isolation:
         finally:
             _BUILT_IN.update(built_in)  # these two first, since the rest depends on them
             _SYS.update(system)
+            if (main := sys.modules.get("__main__")) and main is not self._modules["__main__"]:
+                vars(main).clear()  # at once, since it may have filled all the memory
             sys.setrecursionlimit(depth)
             sys.settrace(None)
             sys.setprofile(None)

@@ -94,8 +94,6 @@ class _Session(MetaPathFinder, Loader):
                 place = failure.place if file is None else (file, error.lineno or 1)
                 failure = Failure("syntax", error.msg, place)
             self.failure = failure if call or failure.kind != "exit" else None
-        finally:
-            vars(main).clear()  # which frees whatever it has filled
 
     def _call(self, call: ast.Module, names: dict[str, Any]) -> None:
         names["np"] = np  # the feedback's calls use it

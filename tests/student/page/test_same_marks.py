@@ -81,7 +81,8 @@ def test_an_accident_costs_its_own_step_and_the_page_goes_on(page, page_of):
         failed = [step["name"] for step in report["steps"][:-1] if step["status"] != "passed"]
         assert failed == ["add_bias"], statements
         assert words.replace("`", "") in page.text("#lines"), statements
-    page.paste(f"ROWS = []\nfor _ in range(10**6): ROWS.append(bytes(10**6))\n{STRICT}").settle()
+    hog = "ROWS = []\nfor _ in range(10**6): ROWS.append(bytes(10**6))"
+    assert page.paste(f"{hog}\n{STRICT}").score() == "Score: 98 of 100"
     assert page.paste(RIGHT).score() == "Score: 100 of 100"
 
 
