@@ -3,7 +3,7 @@
 import { Board } from "page/board.js";
 import { Area, drawChart, fitted, legend, written } from "page/chart.js";
 import { chips } from "page/chips.js";
-import { data, element, prose, setText } from "page/dom.js";
+import { byId, data, element, prose, setText } from "page/dom.js";
 import { drawLines } from "page/feedback.js";
 import { Player } from "page/player.js";
 import { Problem } from "page/python.js";
@@ -25,10 +25,14 @@ export function start(root, { experiments, text }, lab) {
 
   // One run at a time, and then one more for all that has changed meanwhile. So a drag gets answers.
   async function run() {
-    if (isRunning) return;
+    const awaitsFirstCheck = !lab.check && byId("feedback").ariaBusy === "true";
+    if (isRunning || awaitsFirstCheck) return;
     isRunning = true;
-    while (view.isStale && !root.hidden) await view.run();
-    isRunning = false;
+    try {
+      while (view.isStale && !root.hidden) await view.run();
+    } finally {
+      isRunning = false;
+    }
   }
 
   function choose(index, { anew = false } = {}) {
@@ -51,7 +55,7 @@ export function start(root, { experiments, text }, lab) {
   root.append(holder);
   choose(first);
   lab.onCheck(() => {
-    for (const one of views.values()) one.isStale = true;
+    for (const one of views.values()) one.expire();
     run();
   });
   // This is also how it learns that its tab is shown again.
@@ -86,7 +90,7 @@ class View {
     const moment = element("p", { className: "moment", role: "status" }, this.#caption, this.#values);
     this.root = element(
       "div",
-      { className: "experiment" },
+      { className: "experiment", "aria-busy": true },
       element("p", {}, experiment.text),
       this.#lines,
       this.#stage,
@@ -101,7 +105,7 @@ class View {
     const set = (setting) => {
       this.settings[name] = setting;
       write(`playground/${this.experiment.name}`, this.settings);
-      this.isStale = true;
+      this.expire();
       this.onChange();
     };
     const { type, label, options, start } = control;
@@ -123,9 +127,12 @@ class View {
     return [element("label", { htmlFor: id }, label), slider, shown];
   }
 
+  expire() {
+    this.isStale = this.root.ariaBusy = true;
+  }
+
   async run() {
     this.isStale = false;
-    this.root.ariaBusy = true;
     const { frames, lines } = await this.#answer();
     this.root.ariaBusy = this.isStale;
     this.#frames = frames;
