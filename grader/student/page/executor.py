@@ -38,6 +38,7 @@ from grader.student.page.isolation import Isolation
 
 _Result = TypeVar("_Result")
 _MAX_SKIPPED_STATEMENTS = 5
+_ROOM_FOR_THE_JUDGE = 8 * limits.MEGABYTE
 # What a 64-bit Python would report as a MemoryError.
 _PAST_32_BITS = (
     "OverflowError: cannot fit 'int' into an index-sized integer",
@@ -106,7 +107,13 @@ class PageExecutor:
         if self._host.superseded():
             raise Superseded
         self.clock.begin(edited=edited)
-        return self._isolation.run(timed)
+        try:
+            return self._isolation.run(timed)
+        finally:
+            try:
+                bytes(_ROOM_FOR_THE_JUDGE)
+            except MemoryError:  # collecting garbage is too slow to do every time
+                self._free_memory()
 
     def _after_loading(
         self, program: Program, *requests: Request
@@ -155,8 +162,6 @@ class PageExecutor:
             failure = Failure(stop.kind, place=stop.place)
         except BaseException as error:  # the student's code has broken the interpreter
             failure = Failure("memory" if isinstance(error, MemoryError) else "crash")
-        if failure.kind == "memory":
-            self._free_memory()
         return self._answers, Reply(None, failure)
 
     def _receive(self, answer: Any) -> None:
