@@ -18,6 +18,7 @@ from benchmarks.synthetic import edits, submissions
 
 RUNS = 5
 SAVES = 20
+HEADING = "| Median | 95th percentile | Runs |\n|---|--:|--:|--:|"
 _TIME_A_CHECK = """
 import contextlib, io, time
 started = time.perf_counter()
@@ -61,7 +62,7 @@ def notebook_checks(assignment: str, source: str) -> list[float]:
 @click.option("--seed", default=0, help="Chooses the submissions.")
 def main(assignment: str, seed: int) -> None:
     sources = [source for source, _ in submissions(assignment, SAVES, seed)]
-    click.echo(f"| {assignment} | Median | 95th percentile | Runs |\n|---|--:|--:|--:|")
+    click.echo(f"| {assignment} {HEADING}")
     with tempfile.TemporaryDirectory() as name:
         root, folder = Path(name), Path(name, "first")
         os.environ |= {"NEUROGRADE_CACHE": str(root / "cache"), "LANGUAGE": "en"}

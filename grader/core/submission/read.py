@@ -101,14 +101,14 @@ def _read(name: str, data: bytes) -> list[SourceFile]:
         raise _NotCodeError(_("{name} is not Python code or a notebook.").format(name=name))
     text = text.removeprefix("\ufeff")
     try:
-        if (cells := _notebook_cells(name, text)) is not None:
+        if (cells := notebook_cells(name, text)) is not None:
             return notebook.from_cells(name, module, cells)
     except (ValueError, RecursionError):
         raise _NotCodeError(_("{name} is a damaged notebook.").format(name=name)) from None
     return [SourceFile(name, module, notebook.from_script(notebook.as_typed(text)))]
 
 
-def _notebook_cells(name: str, text: str) -> list[str | notebook.TextCell] | None:
+def notebook_cells(name: str, text: str) -> list[str | notebook.TextCell] | None:
     """None for a script. Students type around a notebook's JSON; code there is one more cell."""
     start = re.match(r'\s*+\{\s*+"', text)
     if not start and (".ipynb" in name.lower() or not _FUNCTION.search(text)):

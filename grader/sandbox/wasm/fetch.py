@@ -76,7 +76,7 @@ def cached(kind: str, inputs: Sequence[bytes], make: Callable[[Path], None]) -> 
 
 def _download(command: list[str], folder: Path, environment: dict[str, str], title: str) -> None:
     try:
-        result = _run_showing(f"Fetching {title}, once", command, folder, environment)
+        result = run_showing(f"Fetching {title}, once", command, folder, environment)
     except OSError as error:
         raise InputError(f"{command[0]} cannot be started: {error.strerror}.") from None
     if result.returncode:
@@ -89,7 +89,7 @@ def _download(command: list[str], folder: Path, environment: dict[str, str], tit
         )
 
 
-def _run_showing(
+def run_showing(
     label: str, command: list[str], folder: Path, environment: dict[str, str]
 ) -> "subprocess.CompletedProcess[bytes]":
     """Run a command under a moving bar. Neither Deno nor pip tells a program how far it has got."""

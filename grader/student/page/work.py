@@ -15,7 +15,7 @@ from grader.core.report.record import Location
 from grader.core.submission.choose import choose
 from grader.core.submission.filenames import stem
 from grader.core.submission.notebook import TextCell, as_typed
-from grader.core.submission.read import _notebook_cells, with_helpers
+from grader.core.submission.read import notebook_cells, with_helpers
 from grader.core.submission.source import Submission
 from grader.core.text import decode
 
@@ -74,7 +74,7 @@ def opened(files: Mapping[str, bytes], assignment: Assignment) -> Work:
     if not main.cell_starts:
         return Work(f"{name}.py", main.text, helpers)
     text = (decode(files[main.name]) or "").removeprefix("\ufeff")
-    cells = _notebook_cells(main.name, text) or []
+    cells = notebook_cells(main.name, text) or []
     return Work(f"{name}.ipynb", "\n".join(map(_shown, cells)), helpers)
 
 

@@ -26,7 +26,7 @@ def compiled(zips: Mapping[str, bytes], parts: Mapping[str, bytes], title: str) 
         alone = ["--no-config", "--no-remote", "--no-npm", "--allow-read=.", "--allow-write=."]
         command = [find_deno_bin(), "run", "--no-prompt", *alone, _SCRIPT.name, *zips]
         settings = {"DENO_DIR": str(folder / "deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
-        result = fetch._run_showing(
+        result = fetch.run_showing(
             f"Compiling {title}, once", command, folder, os.environ | settings
         )
         if result.returncode:
