@@ -25,6 +25,20 @@ def test_a_new_assignment_passes_its_audit_and_grades(fresh):
     assert (report["assignment"], report["score"]) == ("scaling", 100)
 
 
+def test_a_goal_that_doing_nothing_reaches_gets_advice_that_can_be_followed(fresh, tmp_path):
+    folder = shutil.copytree(fresh, tmp_path / "scaling")
+    with (folder / "checks.py").open("a", encoding="utf-8") as checks:
+        checks.write(
+            '@assignment.end_to_end(rescale, "samples", points=20)\n'
+            "def answers(rescale, case):\n"
+            '    """There is a result."""\n'
+            "    assert rescale(case) is not None\n"
+        )
+    result = neurograde("audit", folder, "--seeds", 1)
+    assert result.returncode == 1
+    assert "make one of end_to_end stricter" in result.stdout
+
+
 def test_the_example_passes_its_audit():
     result = neurograde("audit", ROOT / "examples" / "adaline", "--seeds", 1)
     assert result.returncode == 0, result.stdout + result.stderr

@@ -49,7 +49,8 @@ def _extreme_faults(bank: Bank, executor: Executor) -> Iterator[str]:
     if sum(idle.values()) > MAX_IDLE_SCORE:
         yield (
             f"checks.py: doing nothing earns {sum(idle.values())} points, in "
-            f"{', '.join(filter(idle.get, idle))}. Mark such checks `invariant=True`."
+            f"{', '.join(filter(idle.get, idle))}. Mark such a check of a step `invariant=True`; "
+            f"make one of {END_TO_END} stricter."
         )
 
 
