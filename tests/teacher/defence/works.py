@@ -2,9 +2,8 @@
 
 import json
 
-from tests.command import ROOT, solution
+from tests.command import ROOT
 
-LOOPS = solution("perceptron")
 LEARNER = (ROOT / "tests/submissions/learners/perceptron.py").read_text(encoding="utf-8")
 STUB = (ROOT / "exercises/perceptron/stub.py").read_text(encoding="utf-8")
 
