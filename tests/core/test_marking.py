@@ -274,3 +274,10 @@ def test_an_edit_that_only_makes_up_for_a_helper_is_not_shown_as_the_slip(graded
     step = charged(graded(source, TINY))["double"]
     assert step.slip is None
     assert [note.id for note in step.notes] == ["one-of-these-lines"]
+
+
+def test_a_top_level_statement_that_fills_the_memory_changes_nothing(graded):
+    source = solution("perceptron").replace("net < thr", "net <= thr")
+    report = graded(f"ROWS = []\nfor _ in range(10**6): ROWS.append(bytes(10**6))\n{source}")
+    assert (report.score, list(charged(report))) == (98, ["activate"])
+    assert charged(report)["activate"].slip

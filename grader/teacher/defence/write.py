@@ -19,7 +19,7 @@ from grader.sandbox import require_confinement
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.ledger import Ledger
 from grader.teacher.classroom.output.html import render
-from grader.teacher.classroom.output.printing import place_in_pile, set_aside
+from grader.teacher.classroom.output.printing import place_in_pile, set_aside, without_a_sole_group
 from grader.teacher.classroom.run.pool import working_on
 from grader.teacher.classroom.students import Student
 from grader.teacher.defence.cases import NUMPY
@@ -70,8 +70,9 @@ def write_defence(
         remarks = [] if _loses_nothing(out, sheets) else [set_aside(out, _FILES)]
         heading = dict(generator=_GENERATOR, assignment=bank.assignment.name)
         data = heading | dict(language=terms.language, seed=seed, students=sheets)
+        printed = without_a_sole_group(sheets)
         for page in (SHEETS, KEY):
-            html = render(f"defence/{page}", **heading, **_FOR_TEMPLATES, sheets=sheets)
+            html = render(f"defence/{page}", **heading, **_FOR_TEMPLATES, sheets=printed)
             write_atomically(out / page, html.encode())
         write_atomically(out / DATA, msgspec.json.format(msgspec.json.encode(data), indent=1))
     except OSError as error:

@@ -83,7 +83,7 @@ def _hand_in() -> Iterator[str]:
         "checks are the same, so your code must work for any input that its description allows."
     )
     yield _(
-        "A step that fails because it calls a failed step is *waiting*, and scores 0 here. In the "
-        "official grade it is tried with the right version of that step, so a mistake costs you "
-        "points only once."
+        "If the check cannot find the slip in a failed step, a step that calls it is *waiting*, "
+        "and scores 0 here. In the official grade it is tried with the right version of the failed "
+        "step, so a mistake costs you points only once."
     )

@@ -13,7 +13,7 @@ from grader.core.quiz.formula import number
 from grader.core.quiz.marking import mark
 from grader.core.quiz.model import HandQuestion, IdeaQuestion, Test, Variant
 from grader.teacher.classroom.output.html import render
-from grader.teacher.classroom.output.printing import place_in_pile
+from grader.teacher.classroom.output.printing import place_in_pile, without_a_sole_group
 
 
 class Part(NamedTuple):
@@ -55,7 +55,7 @@ def key(test: Test) -> str:
 def _render(page: str, test: Test, **helpers: object) -> str:
     # Numbered variants have no names, and stay put.
     variants = sorted(test.variants, key=lambda one: place_in_pile(one.group, one.name))
-    papers = [(variant, list(_parts(test, variant))) for variant in variants]
+    papers = [(variant, list(_parts(test, variant))) for variant in without_a_sole_group(variants)]
     return render(f"quiz/{page}.html", test=test, papers=papers, letters=_("ABCDEFGH"), **helpers)
 
 

@@ -60,8 +60,11 @@ class Interpreter:
                 self._send(outline_of(self._compiled) if describe else None)
             case Load():
                 self._load_request = request
-                self._load(self._compiled, dict(request.skip), self._announce)
-                self._send(Reply())
+                try:
+                    self._load(self._compiled, dict(request.skip), self._announce)
+                    self._send(Reply())
+                except MemoryError:
+                    self._send(Reply(None, Failure("memory")))
             case Calls():
                 for reply in self._replies(request):
                     self._send(reply)

@@ -10,6 +10,7 @@ from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
 from typing import Any
 
+from grader.core.execution import limits
 from grader.core.execution.messages import Failure, Loading, SourceLine
 from grader.core.execution.runtime.failures import InputAsked, error_text, failure_of
 from grader.core.execution.runtime.loops import LoopCounter
@@ -134,6 +135,8 @@ class Loaded(MetaPathFinder, Loader):
             sys.settrace(None)
             failure = self.cause_of(error)
         sys.settrace(outer_tracer)
+        if failure and failure.kind == "memory":
+            bytes(limits.MEMORY // 2)  # ends the load, if the statement has kept what it filled
         if statement.acts and (self._loops.end_statement() or failure):
             self.busy.append(statement)
         return failure

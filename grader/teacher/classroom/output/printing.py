@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
 
 from grader.core.i18n import _
 
@@ -13,6 +16,12 @@ _OUT_OF_ORDER = str.maketrans({"ґ": "гѡ", "є": "еѡ", "ё": "еѡ", "і": "
 def place_in_pile(group: str, name: str) -> tuple[str, ...]:
     """Pages are handed out by group, and then by name."""
     return tuple(text.casefold().translate(_OUT_OF_ORDER) for text in (group, name))
+
+
+def without_a_sole_group(pages: list[Any]) -> list[Any]:
+    """A class that came in one download has that file's name for its group."""
+    is_sole = len({page.group for page in pages}) == 1
+    return [replace(page, group="") for page in pages] if is_sole else pages
 
 
 def set_aside(folder: Path, names: Iterable[str]) -> str:
