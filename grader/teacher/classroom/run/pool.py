@@ -11,10 +11,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 import psutil
@@ -66,7 +66,7 @@ def working_on(
     futures = []
     try:
         futures += [threads.submit(run, job) for job in jobs]
-        yield _results(set(futures))
+        yield _results(futures)
     finally:
         # The threads end last: on Linux, a worker is killed when the thread that started it ends.
         for future in futures:
@@ -81,10 +81,16 @@ def working_on(
             worker.reap()
 
 
-def _results(waiting: set[Future[Any]]) -> Iterator[Any]:
-    while waiting:
-        finished, waiting = wait(waiting, _LONGEST_WAIT, FIRST_COMPLETED)
-        yield from (future.result() for future in finished)
+def _results(futures: list[Future[Any]]) -> Iterator[Any]:
+    finished: SimpleQueue[Future[Any]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    for _ in futures:
+        done = None
+        while not done:
+            with suppress(Empty):
+                done = finished.get(timeout=_LONGEST_WAIT)
+        yield done.result()
 
 
 def _room() -> int:
