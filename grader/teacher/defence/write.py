@@ -18,14 +18,14 @@ from grader.core.report.wording import location_text
 from grader.sandbox import require_confinement
 from grader.teacher.classroom.folder import ResultsFolder
 from grader.teacher.classroom.ledger import Ledger
-from grader.teacher.classroom.output.html import render
-from grader.teacher.classroom.output.printing import place_in_pile, set_aside, without_a_sole_group
 from grader.teacher.classroom.run.pool import working_on
 from grader.teacher.classroom.students import Student
 from grader.teacher.defence.cases import NUMPY
 from grader.teacher.defence.examiner import Job, Terms, without_questions
 from grader.teacher.defence.layout import code_style, rows
 from grader.teacher.defence.sheet import Sheet
+from grader.teacher.html import render
+from grader.teacher.printing import place_in_pile, set_aside, without_a_sole_group
 
 _FILES = SHEETS, KEY, DATA = "sheets.html", "key.html", "defence.json"
 _GENERATOR = "neurograde defence"  # each file says this, by which it is known for one of ours

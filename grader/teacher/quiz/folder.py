@@ -11,9 +11,9 @@ from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.i18n import _
 from grader.core.quiz.model import HandQuestion, Test
-from grader.teacher.classroom.output.printing import set_aside
 from grader.teacher.platforms.canvas import quiz as canvas
 from grader.teacher.platforms.moodle import quiz as moodle
+from grader.teacher.printing import set_aside
 from grader.teacher.quiz import pages
 from grader.teacher.quiz.generate import identity
 

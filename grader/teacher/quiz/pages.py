@@ -12,8 +12,8 @@ from grader.core.quiz import markup
 from grader.core.quiz.formula import number
 from grader.core.quiz.marking import mark
 from grader.core.quiz.model import HandQuestion, IdeaQuestion, Test, Variant
-from grader.teacher.classroom.output.html import render
-from grader.teacher.classroom.output.printing import place_in_pile, without_a_sole_group
+from grader.teacher.html import render
+from grader.teacher.printing import place_in_pile, without_a_sole_group
 
 
 class Part(NamedTuple):

@@ -9,10 +9,10 @@ from grader.core.report import feedback
 from grader.core.report.record import Report
 from grader.core.report.wording import location_text, status_text
 from grader.core.submission.source import Submission
-from grader.teacher.classroom.output.html import render
 from grader.teacher.classroom.output.listing import Listing
 from grader.teacher.classroom.scoring.grade import Grade
 from grader.teacher.classroom.scoring.late import extension_text
+from grader.teacher.html import render
 
 
 def render_feedback(

@@ -7,9 +7,9 @@ from grader.core.i18n import N_, _
 from grader.core.text import printable
 from grader.teacher.classroom.outcome import StepOutcome
 from grader.teacher.classroom.output.concerns import KINDS
-from grader.teacher.classroom.output.html import render
 from grader.teacher.classroom.output.standing import ClassResults, Standing
 from grader.teacher.classroom.output.summary import median_text
+from grader.teacher.html import render
 
 # All that the script says.
 _TEXTS = {

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from grader.core.report.wording import location_text
 from grader.core.submission.source import Submission
 from grader.teacher.classroom.outcome import Mended
-from grader.teacher.classroom.output.html import render
 from grader.teacher.classroom.output.listing import Listing
 from grader.teacher.classroom.students import Student
+from grader.teacher.html import render
 
 
 def render_review(student: Student, submission: Submission, mended: Sequence[Mended]) -> str:
