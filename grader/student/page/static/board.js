@@ -78,14 +78,15 @@ export class Board {
       if (isDragged) this.#move(index, this.#under(event));
     };
     button.onlostpointercapture = () => (pressedAt = null);
-    button.onclick = () => {
-      if (isDragged) return;
+    const press = () => {
       const { kinds } = this.control;
       if (this.#tool === kinds.length) return this.#remove(index);
       this.#set(this.points.with(index, this.points[index].with(2, (this.points[index][2] + 1) % kinds.length)));
     };
+    // Chromium sends no click for a tap that follows a quick drag, so a click counts only from the keyboard.
+    button.onpointerup = (event) => pressedAt && !isDragged && !event.button && press();
+    button.onclick = (event) => !event.detail && press();
     button.onkeydown = (event) => {
-      isDragged = false;
       const [arrow, point] = [ARROWS[event.key], this.points[index]];
       if (arrow) this.#move(index, arrow.map((step, axis) => point[axis] + step * this.control.grid * (event.shiftKey ? 5 : 1)));
       else if (["Delete", "Backspace"].includes(event.key)) this.#remove(index);
