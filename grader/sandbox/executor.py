@@ -26,7 +26,6 @@ from grader.core.execution.messages import (
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import Process, WorkerLostError
 
-_MAX_SKIPPED_STATEMENTS = 5
 _MANY_REPLIES, _MANY_EDITS = 40, 4  # take longer to come than the channel waits for them to gather
 
 
@@ -130,7 +129,7 @@ class ProcessExecutor:
             if not failure:
                 return None
             self.close()
-            if not statement or statement in skip or len(skip) == _MAX_SKIPPED_STATEMENTS:
+            if not statement or statement in skip or len(skip) == limits.SKIPPED_STATEMENTS:
                 return failure
             skip[statement] = failure
 

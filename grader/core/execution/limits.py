@@ -12,6 +12,7 @@ IDLE_FACTOR = 2  # a step may be asleep for this many times a call's CPU limit
 STEP_WALL_SECONDS = 300.0
 
 TOP_LEVEL_ROUNDS = 2000  # of loops and calls in a top-level statement, until a step needs more
+SKIPPED_STATEMENTS = 5  # top-level ones that end a worker, before the whole load is given up
 CANDIDATES = 2500  # edits that are proposed for one failing step
 
 MEMORY = 384 * MEGABYTE  # beyond the interpreter and NumPy

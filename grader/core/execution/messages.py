@@ -103,6 +103,11 @@ class Failure(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):
     detail: _Detail = ""
     place: SourceLine | None = None
 
+    @property
+    def note_id(self) -> str:
+        """A student need not hear whether it was a count or the clock that stopped a loop."""
+        return "timeout" if self.kind == "endless" else self.kind
+
 
 class Remark(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):
     """Something that a student should know, but that costs nothing."""

@@ -215,8 +215,7 @@ def _shown(value: Plain, *, as_tuple: bool = False) -> str:
 
 def _notes(step: Step, failing: FailingCase) -> Iterator[Message]:
     if failing.failure:
-        kind = "timeout" if failing.failure.kind == "endless" else failing.failure.kind
-        yield message(kind, detail=failing.failure.detail)
+        yield message(failing.failure.note_id, detail=failing.failure.detail)
     elif malformed := _malformed(step, failing):
         yield message(_what_is_malformed(malformed[0], failing.expected))
     elif failing.check.body:

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from types import CodeType
 
+from grader.core.execution.source.guards import nested_code
 from grader.core.report.record import Location
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -70,7 +70,7 @@ def _statement(node: ast.stmt, text: str, file: str, cell: int | None) -> Statem
     start = Location(file, cell, first, "")
     statement = Statement(b"\n".join(lines).decode(), start, node, _acts(node))
     top = compile(ast.Module([node], []), file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-    for code in _nested(top):
+    for code in (top, *nested_code(top)):
         is_function = code.co_flags & inspect.CO_OPTIMIZED
         reads = statement.functions_read if is_function else statement.reads
         for step in dis.get_instructions(code):
@@ -81,13 +81,6 @@ def _statement(node: ast.stmt, text: str, file: str, cell: int | None) -> Statem
     if statement.acts and not isinstance(node, DEFINITIONS):  # it may call its own lambdas
         statement.reads |= statement.functions_read
     return statement
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
 
 
 def _acts(node: ast.AST) -> bool:

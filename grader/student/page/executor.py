@@ -37,7 +37,6 @@ from grader.student.page.host import Host
 from grader.student.page.isolation import Isolation
 
 _Result = TypeVar("_Result")
-_MAX_SKIPPED_STATEMENTS = 5
 _ROOM_FOR_THE_JUDGE = 8 * limits.MEGABYTE
 # What a 64-bit Python would report as a MemoryError.
 _PAST_32_BITS = (
@@ -136,7 +135,7 @@ class PageExecutor:
             if loaded or not stop:
                 return answers[loaded + 1 :], stop
             statement = tuple(answers[-1].value) if answers[1:] else None
-            if not statement or statement in skip or len(skip) == _MAX_SKIPPED_STATEMENTS:
+            if not statement or statement in skip or len(skip) == limits.SKIPPED_STATEMENTS:
                 return [], stop
             skip[statement] = stop.failure  # type: ignore[assignment]
 

@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.core.execution.messages import Failure, Module, Source
+from grader.core.execution.messages import Failure
 from grader.core.execution.runtime.failures import failure_of
 from grader.core.execution.source.compiled import Compiler
 from grader.core.execution.source.guards import file_number
 from grader.core.i18n import _
+from grader.core.judge.runner import Runner
 from grader.core.report.wording import NOTES, location_text
 from grader.core.text import printable
 from grader.student.page.clock import Stopped
@@ -46,7 +47,7 @@ def run(lab: Lab, call: str) -> list[dict[str, Any]]:
 
 
 def failure_lines(failure: Failure, lab: Lab) -> list[dict[str, Any]]:
-    text = _(NOTES[failure.kind]).format(detail=failure.detail)
+    text = _(NOTES[failure.note_id]).format(detail=failure.detail)
     lines: list[dict[str, Any]] = [{"role": "diagnosis", "text": printable(text)}]
     if place := lab.submission.locate(failure.place):
         text = printable(f"{location_text(place)}: {place.text}")
@@ -69,9 +70,8 @@ class _Session(MetaPathFinder, Loader):
         self.output = _Output()
         self.value: str | None = None
         self.failure: Failure | None = None
-        self._modules = [Module(f.module, f.text, f.cell_starts) for f in lab.submission.files]
-        self._names = [module.name for module in self._modules]
-        self._steps = tuple(lab.bank.assignment.steps)
+        self._source = Runner.of(lab.submission, lab.bank.assignment, lab.executor).program.source
+        self._names = [module.name for module in self._source.modules]
 
     def run(self, call: str) -> None:
         sys.stdout = sys.stderr = self.output
@@ -111,7 +111,7 @@ class _Session(MetaPathFinder, Loader):
 
     def _load(self, wanted: set[str], names: dict[str, Any]) -> dict[str | None, BaseException]:
         """Run the file as far as the call needs, past any errors. Gives the names that failed."""
-        compiled = Compiler().compile(Source(tuple(self._modules), self._steps))
+        compiled = Compiler().compile(self._source)
         statements, failed = compiled.files[0], dict[str | None, BaseException]()
         first = {name: s.start[1] for s in reversed(statements) for name in s.binds & wanted}
         last_line = max([compiled.last_needed_line, *first.values()])
@@ -125,7 +125,7 @@ class _Session(MetaPathFinder, Loader):
         return failed
 
     def _compiled(self, file: int) -> Any:
-        return compile(self._modules[file].text, f"<submission {file}>", "exec")
+        return compile(self._source.modules[file].text, f"<submission {file}>", "exec")
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         return ModuleSpec(name, self) if name in self._names else None

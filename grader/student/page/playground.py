@@ -135,8 +135,6 @@ def _stop_lines(run: _Run, reply: Reply, faulty: StepReport | None, lab: Lab) ->
     if run.step:
         yield _line("prose", _("The run stopped at a call of {steps}."), [run.step])
     if failure := reply.failure:
-        if failure.kind == "endless":  # which has no words of its own
-            failure = Failure("timeout", place=failure.place)
         yield from failure_lines(failure, lab)[: 1 if place else None]
     else:
         yield {"role": "diagnosis", "text": _(NOTES[_misfit(reply.value)])}

@@ -16,7 +16,7 @@ from msgspec import structs
 from grader.core.execution.edits.apply import Applied, Editor
 from grader.core.execution.edits.syntax import repairs
 from grader.core.execution.messages import Edit, Module, Remark, Source, SourceLine
-from grader.core.execution.source.guards import FUNCTIONS, Position, compile_guarded
+from grader.core.execution.source.guards import FUNCTIONS, Position, compile_guarded, nested_code
 from grader.core.execution.source.recover import UNREADABLE, is_stand_in, parse
 from grader.core.execution.source.showing import showing_positions
 
@@ -81,7 +81,7 @@ class Compiled:
         statements = [statement for file in self.files for statement in file]
         variables = set[str]().union(*(s.binds for s in statements if s.acts))
         names: set[str] = set()
-        for code in (inner for statement in statements for inner in _nested(statement.code)):
+        for code in (inner for statement in statements for inner in nested_code(statement.code)):
             # Telling a variable from an attribute is slow, and seldom needed.
             names.update(code.co_names if variables.isdisjoint(code.co_names) else _looked_up(code))
         return names
@@ -288,15 +288,8 @@ def _one_import_each(node: ast.stmt) -> Iterator[ast.stmt]:
             yield from _one_import_each(inner) if isinstance(inner, _IMPORTS) else ()
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _nested(constant)
-
-
 def _nested_names(code: CodeType) -> set[str]:
-    return {name for inner in _nested(code) for name in inner.co_names}
+    return {name for inner in nested_code(code) for name in inner.co_names}
 
 
 def _looked_up(code: CodeType) -> Iterator[str]:

@@ -134,6 +134,13 @@ def statements_in(node: ast.AST, *, into_functions: bool = True) -> Iterator[ast
                 waiting += getattr(inner, block, ())[::-1]
 
 
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from nested_code(constant)
+
+
 def _at(node: ast.stmt | ast.expr, text: str) -> Any:
     """The statement `text`, placed on the first line of `node`."""
     return _parsed(text, node.lineno)

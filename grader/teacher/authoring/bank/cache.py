@@ -3,7 +3,6 @@
 The practice banks of the built-in assignments come ready-made, so that a first check is quick.
 """
 
-import gzip
 import hashlib
 import secrets
 import sys
@@ -59,7 +58,7 @@ def _build_into_cache(path: Path, assignment_folder: AssignmentFolder, seed: int
             if not (
                 bank := _cached(path, assignment_folder)
             ):  # another process may have built it by now
-                bank = _unpacked(assignment_folder, seed) or _build(assignment_folder, seed)
+                bank = _unpack_or_build(assignment_folder, seed)
                 write_atomically(path, store.encode(bank.contents))
         by_age = sorted(path.parent.glob("*.bank"), key=lambda old: old.stat().st_mtime)
         for old in by_age[:-_CACHED_BANKS]:
@@ -67,7 +66,7 @@ def _build_into_cache(path: Path, assignment_folder: AssignmentFolder, seed: int
             old.with_suffix(".lock").unlink()
     except OSError:  # a cache that cannot be written costs time, and nothing else
         pass
-    return bank or _unpacked(assignment_folder, seed) or _build(assignment_folder, seed)
+    return bank or _unpack_or_build(assignment_folder, seed)
 
 
 def ready_made_path(assignment_folder: AssignmentFolder) -> Path:
@@ -78,16 +77,20 @@ def ready_made_path(assignment_folder: AssignmentFolder) -> Path:
     return _READY_MADE / f"{folder.name}-{key}.bank.gz"
 
 
-def _unpacked(assignment_folder: AssignmentFolder, seed: int) -> Bank | None:
+def _unpack_or_build(assignment_folder: AssignmentFolder, seed: int) -> Bank:
+    import gzip
+
     if seed == PRACTICE_SEED and assignment_folder.path.parent == BUILT_IN:
         path = ready_made_path(assignment_folder)
         if path.is_file():
             return store.decode(gzip.decompress(path.read_bytes()), assignment_folder, path)
-    return None
+    return _build(assignment_folder, seed)
 
 
 def make_ready(assignment_folder: AssignmentFolder) -> Path:
     """Replace a built-in assignment's ready-made bank, if it is outdated."""
+    import gzip
+
     if not (path := ready_made_path(assignment_folder)).is_file():
         data = store.encode(_build(assignment_folder, PRACTICE_SEED).contents)
         for outdated in _READY_MADE.glob(f"{assignment_folder.path.name}-*"):
